@@ -1,0 +1,60 @@
+import type { Entry } from '../core/entry.ts';
+import { callsIn, type Message, textOf } from '../core/message.ts';
+import type { Outcome, PlanItem, View } from '../core/view.ts';
+
+type History = readonly Entry[];
+
+/** Works each history out once, so that a selector's result keeps its identity until the next entry. */
+function perHistory<T>(select: (history: History) => T): (history: History) => T {
+  const results = new WeakMap<History, T>();
+  return (history) => {
+    if (!results.has(history)) results.set(history, select(history));
+    return results.get(history) as T;
+  };
+}
+
+export const messagesOf = perHistory((history): Message[] =>
+  history.filter((entry) => entry.type === 'message').map((entry) => entry.message),
+);
+
+export interface CallRecord {
+  id: string;
+  name: string;
+  input: Record<string, unknown>;
+  /** Absent while the call is pending or running. */
+  result?: { outcome: Outcome; view: View; ms: number };
+}
+
+/** Every call in order, the user's finished `!` commands included. */
+export const callsOf = perHistory((history): CallRecord[] => {
+  const calls = new Map<string, CallRecord>();
+  for (const message of messagesOf(history)) {
+    if (message.role === 'assistant') {
+      for (const { id, name, input } of callsIn(message)) calls.set(id, { id, name, input });
+    } else if (message.role === 'result') {
+      const call = calls.get(message.callId);
+      if (call) call.result = message;
+    } else if (message.ran) {
+      const { id, command } = message.ran;
+      calls.set(id, { id, name: 'bash', input: { command }, result: message.ran });
+    }
+  }
+  return [...calls.values()];
+});
+
+export const planOf = perHistory((history): PlanItem[] => {
+  const view = callsOf(history).findLast((call) => call.result?.view.kind === 'plan')?.result?.view;
+  return view?.kind === 'plan' ? view.items : [];
+});
+
+/** The size of the last request and its reply, as the service counted it; 0 when a compaction has outdated that. */
+export const contextTokensOf = perHistory((history): number => {
+  const last = history.findLast((entry) => entry.type === 'compaction' || (entry.type === 'spend' && entry.context));
+  return last?.type === 'spend' ? (last.context ?? 0) : 0;
+});
+
+/** The model's latest words. */
+export function lastReplyOf(history: History): string {
+  const reply = messagesOf(history).findLast((message) => message.role === 'assistant' && textOf(message.parts).trim());
+  return reply?.role === 'assistant' ? textOf(reply.parts) : '';
+}
