@@ -1,0 +1,55 @@
+import { advance, type Breaking, cellsOf, characterAt, rowEnds } from './cells.ts';
+import { cutter, Pen, unstyled } from './styles.ts';
+
+// "Styled" text is trusted: it holds no control code but SGR, newlines and tabs.
+
+const TAB_STOP = 4;
+
+function expandTabs(line: string): string {
+  if (!line.includes('\t')) return line;
+  return line.replace(/([^\t]*)\t|[^\t]+$/g, (whole, before?: string) =>
+    before === undefined ? whole : before + ' '.repeat(TAB_STOP - (cellsOf(unstyled(before)) % TAB_STOP)),
+  );
+}
+
+/** The cells that one line takes. */
+export const width = (styled: string): number => cellsOf(unstyled(expandTabs(styled)));
+
+/** Rows of at most `columns` cells, each of which closes its own styles. */
+export function wrap(styled: string, columns: number, breaking: Breaking = 'words'): string[] {
+  const limit = Math.max(1, columns);
+  const pen = new Pen();
+  const rows: string[] = [];
+  for (const line of styled.split('\n').map(expandTabs)) {
+    const text = unstyled(line);
+    const cut = cutter(line, pen);
+    let start = 0;
+    for (const end of rowEnds(text, limit, breaking)) {
+      const brokeAtSpace = breaking === 'words' && text[end - 1] === ' ' && (end < text.length || end - start > 1);
+      const shown = brokeAtSpace ? end - 1 : end;
+      const tooWide = shown > start && cellsOf(characterAt(text, start)) > limit;
+      rows.push(tooWide ? '…' : cut(start, shown));
+      start = end;
+    }
+    // Styles that change after the line's last character still reach the next line.
+    cut(start, start);
+  }
+  return rows;
+}
+
+/** One row of at most `columns` cells. Newlines become spaces, and `mark` stands for what is cut off. */
+export function fit(styled: string, columns: number, mark = '…'): string {
+  if (columns < 1) return '';
+  const line = expandTabs(styled.replaceAll('\n', ' '));
+  const text = unstyled(line);
+  const cut = cutter(line, new Pen());
+  if (advance(text, 0, columns).end === text.length) return cut(0, text.length);
+  return cut(0, advance(text, 0, columns - mark.length).end) + mark;
+}
+
+/** A row with spaces added to make it `columns` wide. */
+export const pad = (row: string, columns: number): string => row + ' '.repeat(Math.max(0, columns - width(row)));
+
+/** Puts `first` before the first row and `rest` before the others. */
+export const hang = (rows: string[], first: string, rest = ' '.repeat(width(first))): string[] =>
+  rows.map((row, index) => (index === 0 ? first : rest) + row);
