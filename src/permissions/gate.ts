@@ -1,0 +1,136 @@
+import type { Env, Paths } from '../config/paths.ts';
+import type { Decision, Gate, Mode, PathPolicy } from '../core/permission.ts';
+import type { Ask } from '../core/question.ts';
+import type { Effect } from '../core/tool.ts';
+import { createHosts } from './hosts.ts';
+import type { CommandJudge } from './judge-command.ts';
+import { whyAutoAsks } from './policy.ts';
+import { createQueue, questionFor, viewOf } from './questions.ts';
+import { createRulebook, type Rulebook } from './rulebook.ts';
+import { type List, matchesTool, type RuleLists } from './rules.ts';
+import { allow, allowedBy, askedBy, deniedBy, notInPlan, type Situation, strictest, type Verdict } from './verdict.ts';
+
+export interface GateOptions {
+  paths: Paths;
+  policy: PathPolicy;
+  /** The environment that commands get, so without the agent's keys. */
+  env: Env;
+  mode: () => Mode;
+  /** Called for every command, so it should remember its answer. */
+  sandboxReady: () => Promise<boolean>;
+  /** From settings and flags. A bad one throws a `UsageError`. */
+  rules: Partial<RuleLists>;
+  ask: Ask;
+}
+
+export interface PermissionGate extends Gate {
+  /** Whether a sandboxed command may connect. Connections to one host share one question. */
+  allowHost(host: string, port: number, signal?: AbortSignal): Promise<boolean>;
+  rules: Rulebook;
+}
+
+const INTERRUPTED: Decision = { allowed: false, by: 'interrupt', reason: 'Interrupted before it ran.' };
+
+export function createGate(options: GateOptions): PermissionGate {
+  const { paths, policy, env, ask } = options;
+  const rules = createRulebook(paths, options.rules);
+  const inTurn = createQueue();
+  const hosts = createHosts(rules, options.mode, ask, inTurn);
+  let loading: Promise<CommandJudge> | undefined;
+  const commands = () => (loading ??= import('./judge-command.ts').then((it) => it.createCommandJudge(paths, env)));
+
+  async function situationFor(effects: Effect[], signal: AbortSignal): Promise<Situation> {
+    // The file tools keep to the policy by themselves, so they never wait for the sandbox to be proved.
+    const needsSandbox = effects.some(({ kind }) => kind === 'command' || kind === 'input');
+    const sandboxReady = needsSandbox && options.mode() !== 'yolo' && (await options.sandboxReady());
+    const mode = options.mode();
+    const asks = mode === 'auto' && whyAutoAsks(paths, sandboxReady || !needsSandbox);
+    return { paths, policy, rules, env, mode: asks ? 'ask' : mode, sandboxReady, signal };
+  }
+
+  async function judgeEffect(effect: Effect, situation: Situation): Promise<Verdict> {
+    switch (effect.kind) {
+      case 'read':
+      case 'write':
+        return (await import('./judge-path.ts')).judgePath(effect.kind, effect.path, situation);
+      case 'command':
+        return (await commands()).judgeCommand(effect, situation);
+      case 'input':
+        return (await commands()).judgeInput(effect, situation);
+      case 'server':
+        return judgeServer(effect.tool, effect.readOnly, situation);
+    }
+  }
+
+  async function judge(effects: Effect[], signal: AbortSignal) {
+    const situation = await situationFor(effects, signal);
+    const verdict = strictest(await Promise.all(effects.map((effect) => judgeEffect(effect, situation))));
+    const sandboxed = effects.some((effect) =>
+      effect.kind === 'command'
+        ? situation.mode !== 'yolo' && situation.sandboxReady && !effect.unsandboxed
+        : effect.kind === 'input' && effect.sandboxed,
+    );
+    return { verdict, sandboxed };
+  }
+
+  const decide: Gate['authorise'] = async (call, effects, preview, signal) => {
+    const first = await judge(effects, signal);
+    if (first.verdict.kind !== 'ask') return decisionOf(first.verdict, first.sandboxed);
+
+    const decision = await inTurn(async (): Promise<Decision> => {
+      // The rules or the mode may have changed while this call waited its turn.
+      const { verdict, sandboxed } = await judge(effects, signal);
+      if (verdict.kind !== 'ask') return decisionOf(verdict, sandboxed);
+      const question = questionFor(verdict, call, await viewOf(call, effects, preview));
+      const { key, reason } = await ask(question, signal);
+      if (key === 'n' || !question.choices.some((choice) => choice.key === key)) {
+        const said = reason ? `Not allowed: ${reason}` : 'The user said no. Do not try it another way.';
+        return { allowed: false, by: 'user', reason: said };
+      }
+      if (key === 'a') await rules.add('allow', ...verdict.rules);
+      return { allowed: true, by: 'user', sandboxed };
+    }, signal);
+    return decision ?? INTERRUPTED;
+  };
+
+  return {
+    rules,
+    allowHost: hosts.allowHost,
+
+    async authorise(call, effects, preview, signal) {
+      const decision = await decide(call, effects, preview, signal);
+      if (!decision.allowed) return decision;
+      for (const effect of effects) {
+        if (effect.kind === 'command') hosts.commandStarts(call.id);
+        if (effect.kind === 'input') (await commands()).noteTyped(effect);
+      }
+      return decision;
+    },
+
+    async isPure(effects) {
+      for (const effect of effects) {
+        if (effect.kind === 'write' || effect.kind === 'input') return false;
+        if (effect.kind === 'server' && !effect.readOnly) return false;
+        if (effect.kind === 'command' && !(await commands()).isPure(effect)) return false;
+      }
+      return true;
+    },
+  };
+}
+
+function decisionOf(verdict: Exclude<Verdict, { kind: 'ask' }>, sandboxed: boolean): Decision {
+  const { by } = verdict;
+  return verdict.kind === 'allow' ? { allowed: true, by, sandboxed } : { allowed: false, by, reason: verdict.reason };
+}
+
+function judgeServer(tool: string, readOnly: boolean, { rules, mode }: Situation): Verdict {
+  const ruleIn = (list: List) => rules.find(list, ['mcp'], (rule) => matchesTool(rule.pattern, tool));
+  const [denying, asking, allowing] = [ruleIn('deny'), ruleIn('ask'), ruleIn('allow')];
+  const title = `Call ${tool}?`;
+  if (denying) return deniedBy(denying);
+  if (mode === 'yolo') return allow('mode yolo');
+  if (mode === 'plan' && !readOnly) return notInPlan(`${tool} may change something`);
+  if (asking) return askedBy(asking, title);
+  if (allowing) return allowedBy(allowing);
+  return mode === 'plan' ? allow('mode plan') : { kind: 'ask', title, rules: [tool] };
+}

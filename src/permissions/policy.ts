@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { type Env, isInside, type Paths } from '../config/paths.ts';
+import type { PathPolicy } from '../core/permission.ts';
+import { gitPathsOf, textOf } from './git-folders.ts';
+import { realPath, under } from './real-path.ts';
+
+/** In a project: what tells this agent how to behave. */
+const AGENT_SETTINGS = ['.coding-agent', '.mcp.json', '.agents', '.claude'];
+
+/** In home, should it be writable: what runs the next time that the user starts a shell or git. */
+const START_UP_FILES = '.bashrc .bash_profile .profile .zshrc .zshenv .zprofile .gitconfig .config/git'.split(' ');
+
+const CREDENTIALS_IN_HOME = [
+  ...['.ssh', '.gnupg', '.netrc', '.git-credentials', '.password-store', '.local/share/keyrings', 'Library/Keychains'],
+  ...['.aws', '.azure', '.kube', '.docker/config.json', '.vault-token', '.terraform.d/credentials.tfrc.json'],
+  ...['.pypirc', '.cargo/credentials', '.cargo/credentials.toml', '.gem/credentials', '.pgpass', '.my.cnf'],
+  ...['.claude/.credentials.json', '.claude.json', '.codex/auth.json', '.gemini/oauth_creds.json'],
+  ...['.pi/agent/auth.json', '.local/share/opencode/auth.json', '.cache/huggingface/token'],
+  ...['.bash_history', '.zsh_history', '.mozilla', 'Library/Cookies'],
+  ...['Library/Application Support/Google/Chrome', 'Library/Application Support/Firefox'],
+];
+const CREDENTIALS_IN_CONFIG = ['gh', 'glab-cli', 'gcloud', 'op', 'git/credentials', 'google-chrome', 'chromium'];
+/** Variables that move a credential store. Each may list several paths. */
+const CREDENTIAL_VARIABLES = [
+  ...['GNUPGHOME', 'KUBECONFIG', 'GH_CONFIG_DIR', 'CLOUDSDK_CONFIG'],
+  ...['AWS_SHARED_CREDENTIALS_FILE', 'GOOGLE_APPLICATION_CREDENTIALS'],
+];
+
+export interface PolicyOptions {
+  paths: Paths;
+  /** From `--add-dir`. */
+  extraFolders: string[];
+  /** This conversation's temporary space. */
+  tempDir: string;
+  /** The package caches that commands use in place of the user's. */
+  cacheDir: string;
+  /** This conversation's saved output. */
+  outputDir: string;
+  /** What commands need even if it lies in the agent's own folders, such as skills and `rg`. */
+  readable: string[];
+  /** Further files to hide, such as a `.env` that holds the agent's key. */
+  secrets?: string[];
+  env: Env;
+}
+
+/** The lists name paths that may not exist. */
+export function createPolicy(options: PolicyOptions): PathPolicy {
+  const { paths, tempDir, cacheDir, outputDir, env } = options;
+  const real = (list: string[]) => [...new Set(list.map((path) => realPath(under(paths.cwd, path))))];
+  const projects = real([paths.workspace, ...options.extraFolders]);
+  const git = projects.map(gitPathsOf);
+  const writable = real([...projects, ...git.flatMap((each) => each.writable), tempDir, cacheDir]);
+  const readOnly = real([
+    ...git.flatMap((each) => each.readOnly),
+    ...[paths.cwd, ...projects].flatMap((folder) => AGENT_SETTINGS.map((name) => join(folder, name))),
+    ...(writable.some((folder) => isInside(realPath(paths.home), folder))
+      ? [...START_UP_FILES, ...AGENT_SETTINGS].map((name) => join(paths.home, name))
+      : []),
+  ]);
+  const own = [paths.config, paths.state];
+  return {
+    writable,
+    readOnly: readOnly.filter((path) => writable.some((folder) => isInside(path, folder))),
+    hidden: real([...own, ...credentialStores(paths.home, env), ...(options.secrets ?? [])]),
+    // Chosen before links are followed, or a project's skills folder could be a link that uncovers a secret.
+    visible: real(
+      [outputDir, tempDir, cacheDir, ...options.readable].filter((path) => own.some((top) => isInside(path, top))),
+    ),
+  };
+}
+
+function credentialStores(home: string, env: Env): string[] {
+  const configs = new Set([join(home, '.config'), env.XDG_CONFIG_HOME || join(home, '.config')]);
+  const npmrc = join(home, '.npmrc');
+  return [
+    ...CREDENTIALS_IN_HOME.map((name) => join(home, name)),
+    ...[...configs].flatMap((folder) => CREDENTIALS_IN_CONFIG.map((name) => join(folder, name))),
+    ...CREDENTIAL_VARIABLES.flatMap((name) => env[name]?.split(':') ?? []).filter((path) => /^\/(?!dev\/)/.test(path)),
+    // Without a token it only names a registry, which installs need.
+    ...(/_auth|_password/.test(textOf(npmrc)) ? [npmrc] : []),
+  ];
+}
+
+/** macOS, and some disks elsewhere, take every such spelling for one name. Protection covers them all. */
+const folded = (path: string) => path.normalize('NFC').toLowerCase();
+const holderOf = (path: string, list: string[]) => {
+  const spelling = folded(path);
+  return list.find((entry) => isInside(spelling, folded(entry)));
+};
+
+/** The entry that hides a real path, if any. */
+export function hiddenBy(policy: PathPolicy, path: string): string | undefined {
+  // A process's environment and memory hold its keys. The sandbox has a /proc of its own.
+  if (/^\/proc\/.*\/(environ|mem)$/.test(path)) return path;
+  return policy.visible.some((folder) => isInside(path, folder)) ? undefined : holderOf(path, policy.hidden);
+}
+
+/** The entry that keeps a real path read-only, if any. Undo does not cover a `.git`, so all of one counts here. */
+export const protectedBy = (policy: PathPolicy, path: string): string | undefined =>
+  holderOf(path, policy.readOnly) ?? path.match(/^.*?\/\.git(?=\/|$)/i)?.[0];
+
+export const isWritable = (policy: PathPolicy, path: string): boolean =>
+  policy.writable.some((folder) => isInside(path, folder));
+
+/** Why `auto` behaves as `ask` here, in a few words for the status bar. Undefined where it does not. */
+export function whyAutoAsks(paths: Paths, sandboxReady: boolean): string | undefined {
+  if (paths.workspace === '/') return 'the workspace is /';
+  if (isInside(realPath(paths.home), paths.workspace)) return 'the workspace is home';
+  return sandboxReady ? undefined : 'no sandbox';
+}

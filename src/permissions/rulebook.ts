@@ -1,0 +1,82 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Paths } from '../config/paths.ts';
+import { messageOf, UsageError } from '../core/errors.ts';
+import { LISTS, type List, parseRule, type Rule, type RuleKind, type RuleLists } from './rules.ts';
+
+const VERSION = 1;
+
+export interface ListedRule extends Rule {
+  list: List;
+  /** Saved for this project, rather than given by settings or a flag. */
+  saved: boolean;
+}
+
+export interface Rulebook {
+  all(): ListedRule[];
+  find(list: List, kinds: RuleKind[], matches: (rule: ListedRule) => boolean): ListedRule | undefined;
+  add(list: List, ...rules: string[]): Promise<void>;
+  /** Only a saved rule can be removed. */
+  remove(list: List, rule: string): Promise<void>;
+}
+
+/** The given rules, and those saved for this project. Another agent's changes count at once. */
+export function createRulebook(paths: Paths, given: Partial<RuleLists>): Rulebook {
+  const fixed = listed(given, false);
+  const file = () =>
+    join(paths.state, 'permissions', `${createHash('sha256').update(paths.workspace).digest('hex').slice(0, 16)}.json`);
+  let path: string | undefined;
+  let known: { stamp?: string; rules: ListedRule[] } = { rules: fixed };
+
+  function all(): ListedRule[] {
+    path ??= file();
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const stamp = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+    if (stamp !== known.stamp) known = { stamp, rules: stats ? [...fixed, ...readSaved(path)] : fixed };
+    return known.rules;
+  }
+
+  async function change(list: List, edit: (rules: string[]) => string[]): Promise<void> {
+    const [lockfile, atomic] = await Promise.all([import('proper-lockfile'), import('write-file-atomic')]);
+    path ??= file();
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    // The retries outlast the ten seconds after which the lock of a killed agent counts as stale.
+    const retries = { retries: 60, minTimeout: 10, maxTimeout: 250 };
+    const unlock = await lockfile.default.lock(path, { realpath: false, retries });
+    try {
+      const saved = all().filter((rule) => rule.saved);
+      const textsOf = (name: List) => saved.filter((rule) => rule.list === name).map((rule) => rule.text);
+      const lists = Object.fromEntries(LISTS.map((name) => [name, textsOf(name)]));
+      const content = { version: VERSION, workspace: paths.workspace, ...lists, [list]: edit(textsOf(list)) };
+      atomic.default.sync(path, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600 });
+    } finally {
+      await unlock();
+    }
+  }
+
+  return {
+    all,
+    find: (list, kinds, matches) =>
+      all().find((rule) => rule.list === list && kinds.includes(rule.kind) && matches(rule)),
+    async add(list, ...rules) {
+      const texts = rules.map((rule) => parseRule(rule).text);
+      await change(list, (saved) => [...new Set([...saved, ...texts])]);
+    },
+    remove: (list, rule) => change(list, (saved) => saved.filter((text) => text !== rule)),
+  };
+}
+
+const listed = (lists: Partial<RuleLists>, saved: boolean): ListedRule[] =>
+  LISTS.flatMap((list) => (lists[list] ?? []).map((text) => ({ ...parseRule(text), list, saved })));
+
+/** A damaged file is an error, never an empty list: it may hold deny rules. */
+function readSaved(file: string): ListedRule[] {
+  try {
+    const content = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    if (content.version !== VERSION) throw new Error(`this release does not know version ${content.version}`);
+    return listed(content, true);
+  } catch (error) {
+    throw new UsageError(`Cannot read the saved permission rules in ${file}: ${messageOf(error)}. Fix or delete it.`);
+  }
+}
