@@ -1,0 +1,30 @@
+// Five modules each build an Intl.Segmenter as they load, and ask it about every character that is not ASCII, box
+// drawing included. Give them one that is built on first need and skips text with no clusters in it.
+// The pattern for emoji is as slow to build, so it waits too.
+const segmenter = (name, original) => [
+  `const ${name} = new Intl.Segmenter(${original});`,
+  `import { segmenter as ${name} } from '#patches/graphemes.js';`,
+];
+
+export default {
+  'ink/build/line-update.js': [segmenter('segmenter', "undefined, { granularity: 'grapheme' }")],
+  '@alcalzone/ansi-tokenize/build/tokenize.js': [segmenter('segmenter', 'undefined, { granularity: "grapheme" }')],
+  'slice-ansi/tokenize-ansi.js': [segmenter('GRAPHEME_SEGMENTER', "undefined, {granularity: 'grapheme'}")],
+  'wrap-ansi/index.js': [segmenter('segmenter', '')],
+  'string-width/index.js': [
+    ['const segmenter = new Intl.Segmenter();', "import { hasNoClusters, segmenter } from '#patches/graphemes.js';"],
+    [String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`, 'let rgiEmojiRegex;'],
+    ['rgiEmojiRegex.test(segment)', String.raw`(rgiEmojiRegex ??= new RegExp('^\\p{RGI_Emoji}$', 'v')).test(segment)`],
+    [
+      'for (const {segment} of segmenter.segment(string)) {',
+      `if (hasNoClusters(string)) {
+        for (let index = 0; index < string.length; index++) {
+          const code = string.charCodeAt(index);
+          if (code >= 0x20) width += code < 0x7f ? 1 : eastAsianWidth(code, eastAsianWidthOptions);
+        }
+        return width;
+      }
+      for (const {segment} of segmenter.segment(string)) {`,
+    ],
+  ],
+};
