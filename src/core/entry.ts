@@ -31,6 +31,8 @@ export interface Compaction {
   summary?: string;
 }
 
+export const entryFor = (message: Message): Entry => ({ type: 'message', message });
+
 /** The entries that no rewind has taken back. */
 export function historyOf(log: readonly Entry[]): Entry[] {
   const history: Entry[] = [];

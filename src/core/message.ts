@@ -69,6 +69,9 @@ export type Message = UserMessage | AssistantMessage | ResultMessage;
 
 export const text = (value: string): Text => ({ type: 'text', text: value });
 
+/** Something that the agent itself tells the model. */
+export const note = (value: string): UserMessage => ({ role: 'user', content: [text(`<note>\n${value}\n</note>`)] });
+
 export function textOf(parts: readonly (Content | Part)[]): string {
   return parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
 }

@@ -1,6 +1,6 @@
 import type { Call } from './message.ts';
 import type { Effect } from './tool.ts';
-import type { View } from './view.ts';
+import type { Outcome, View } from './view.ts';
 
 export const MODES = ['plan', 'ask', 'auto', 'yolo'] as const;
 export type Mode = (typeof MODES)[number];
@@ -33,3 +33,6 @@ export interface PathPolicy {
   /** Inside `hidden`, and still readable. */
   visible: string[];
 }
+
+/** Hears of every call. `decision` is absent when the call failed before anyone had to decide. */
+export type Audit = (call: Call, decision: Decision | undefined, outcome: Outcome) => void;

@@ -31,8 +31,6 @@ export interface Request {
   tools: readonly ToolSpec[];
   /** Every call is followed by its result. Neighbours may share a role, and text may be blank. */
   messages: readonly Message[];
-  /** Keeps the tools in the request, for the cache's sake, but lets the model call none. */
-  forbidCalls?: boolean;
 }
 
 /** `input` counts only the tokens that were neither read from the cache nor written to it. */

@@ -17,6 +17,8 @@ export const messagesOf = perHistory((history): Message[] =>
   history.filter((entry) => entry.type === 'message').map((entry) => entry.message),
 );
 
+export const prefixOf = (history: History) => history.find((entry) => entry.type === 'start');
+
 export interface CallRecord {
   id: string;
   name: string;

@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { entryFor } from '../core/entry.ts';
+import { type AssistantMessage, type Part, text } from '../core/message.ts';
+import { ProviderError, promptTokens, type Remedy, type Reply, type StopReason } from '../core/provider.ts';
+import { callsOf } from '../store/selectors.ts';
+import { tellChanges } from './briefing.ts';
+import { compact, isFull } from './compaction.ts';
+import { withRetries } from './retry.ts';
+import { requestFrom } from './transcript.ts';
+import type { Turn } from './turn.ts';
+
+/** How often one request may have its history compacted or repaired. */
+const MOST_TRIES: Partial<Record<Remedy, number>> = { compact: 3, 'drop-thinking': 1, 'drop-images': 1 };
+
+/** Gets the model's next message and appends it, first making the history one that the service accepts. */
+export async function requestReply(turn: Turn): Promise<{ message: AssistantMessage; stop: StopReason }> {
+  const reply = await replyWithRepairs(turn);
+  const { store } = turn;
+  if (reply.stop === 'refusal') {
+    store.dispatch({ type: 'reply-dropped' });
+    throw new Error(reply.note ?? 'The model refused to answer. Reword the request, or try another model.');
+  }
+  const message: AssistantMessage = {
+    role: 'assistant',
+    parts: withUniqueIds(turn, reply.parts),
+    origin: reply.origin,
+  };
+  store.append(entryFor(message));
+  if (reply.note) store.notify('warning', reply.note);
+  return { message, stop: reply.stop };
+}
+
+async function replyWithRepairs(turn: Turn): Promise<Reply> {
+  const makeRoom = async (overflowed: boolean) => {
+    await compact(turn, { overflowed });
+    tellChanges(turn);
+  };
+  if (isFull(turn)) await makeRoom(false);
+  const tried: Remedy[] = [];
+  while (true) {
+    try {
+      return await withRetries(turn, () => attempt(turn));
+    } catch (error) {
+      if (!(error instanceof ProviderError) || turn.signal.aborted) throw error;
+      const { remedy } = error;
+      if (tried.filter((earlier) => earlier === remedy).length >= (MOST_TRIES[remedy] ?? 0)) throw error;
+      tried.push(remedy);
+      if (remedy === 'compact') await makeRoom(true);
+      else {
+        const drop = remedy === 'drop-images' ? 'images' : 'thinking';
+        turn.store.append({ type: 'repair', drop });
+        turn.store.notify('warning', `The service rejected earlier ${drop}, so the conversation goes on without.`);
+      }
+    }
+  }
+}
+
+async function attempt(turn: Turn): Promise<Reply> {
+  const { store, signal } = turn;
+  try {
+    const pending = turn.provider().reply(requestFrom(store.getState().history), {
+      signal,
+      onDelta: (delta) => store.dispatch({ type: 'delta', delta }),
+    });
+    turn.checkpoints.prepare();
+    const reply = await pending;
+    const { usage, costUsd } = reply;
+    store.append({ type: 'spend', usage, costUsd, context: promptTokens(usage) + usage.output });
+    if (reply.stop === 'invalid') throw new ProviderError('The model sent a reply that was not valid.', 'retry');
+    return reply;
+  } catch (error) {
+    if (signal.aborted) keepWhatWasSaid(turn);
+    store.dispatch({ type: 'reply-dropped' });
+    throw error;
+  }
+}
+
+/** The user has read these words, so the model should know that it said them. */
+function keepWhatWasSaid(turn: Turn): void {
+  const parts = turn.store.getState().reply.flatMap((part) => (part.type === 'text' ? [text(part.text)] : []));
+  const origin = { service: '', model: '' };
+  if (parts.length > 0) turn.store.append(entryFor({ role: 'assistant', parts, origin }));
+}
+
+/** Some services leave ids out, or use the same ones in every reply. */
+function withUniqueIds(turn: Turn, parts: Part[]): Part[] {
+  const used = new Set(callsOf(turn.store.getState().history).map((call) => call.id));
+  return parts.map((part) => {
+    if (part.type !== 'call') return part;
+    const id = part.id && !used.has(part.id) ? part.id : `call_${randomUUID().replaceAll('-', '')}`;
+    used.add(id);
+    return { ...part, id };
+  });
+}
