@@ -1,6 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { isInside, type Paths } from '../config/paths.ts';
+import { catastrophe, isDisk } from './catastrophes.ts';
 import { hiddenBy, isWritable, protectedBy } from './policy.ts';
 import { realPath } from './real-path.ts';
 import type { ListedRule } from './rulebook.ts';
@@ -17,9 +18,7 @@ export function judgePath(access: Access, path: string, situation: Situation): V
 
   const denying = restrictionOn('deny', access, path, situation);
   if (denying) return deniedBy(denying);
-  if (access === 'write' && isDisk(real)) {
-    return { kind: 'refuse', by: 'catastrophe check', reason: `Refused in every mode: ${real} is a disk device.` };
-  }
+  if (access === 'write' && isDisk(real)) return catastrophe(`write to the disk device ${real}`);
   if (mode === 'yolo') return allow('mode yolo');
   if (mode === 'plan' && access === 'write') return notInPlan(`this writes ${name}`);
 
@@ -78,6 +77,3 @@ export function shortPath(path: string, { workspace, home }: Paths): string {
   if (isInside(path, workspace)) return relative(workspace, path).replace(/^~/, './~') || '.';
   return isInside(path, home) ? join('~', relative(home, path)) : path;
 }
-
-export const isDisk = (path: string): boolean =>
-  /^\/dev\/((sd|hd|vd|xvd)[a-z]|(nvme|mmcblk|md|dm-|loop|nbd|r?disk)\d|(disk|mapper|block|md)\/|root$)/.test(path);

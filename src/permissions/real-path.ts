@@ -31,3 +31,7 @@ function linkTarget(path: string): string | undefined {
     return undefined;
   }
 }
+
+/** What deleting a path removes: a link itself, unless a final slash or dot leads through it. */
+export const realEntry = (path: string): string =>
+  /\/\.{0,2}$/.test(path) ? realPath(path) : join(realPath(dirname(path)), basename(path));
