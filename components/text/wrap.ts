@@ -53,3 +53,22 @@ export const pad = (row: string, columns: number): string => row + ' '.repeat(Ma
 /** Puts `first` before the first row and `rest` before the others. */
 export const hang = (rows: string[], first: string, rest = ' '.repeat(width(first))): string[] =>
   rows.map((row, index) => (index === 0 ? first : rest) + row);
+
+/** Wraps a text beside a margin, such as a bullet or a line number. The margin gets at most half of the width. */
+export function wrapBeside(margin: Margin, styled: string, columns: number, breaking?: Breaking): string[] {
+  const { first, rest, room } = fitMargin(margin, columns);
+  return hang(wrap(styled, room, breaking), first, rest);
+}
+
+/** What stands before the first row, and before each other row. Both are equally wide. */
+export interface Margin {
+  first: string;
+  rest: string;
+}
+
+export function fitMargin({ first, rest }: Margin, columns: number): Margin & { room: number } {
+  const size = width(first);
+  const most = Math.floor(columns / 2);
+  if (size <= most) return { first, rest, room: columns - size };
+  return { first: fit(first, most, ''), rest: fit(rest, most, ''), room: columns - most };
+}
