@@ -1,7 +1,7 @@
 import { isInside } from '../config/paths.ts';
 import { hasOption, operandsOf } from './bash/options.ts';
-import type { Part, Script } from './bash/parse.ts';
 import { removalOf } from './bash/removals.ts';
+import type { Part, Script } from './bash/script.ts';
 import { pathsOf, type Word } from './bash/words.ts';
 import { realEntry, realPath, under } from './real-path.ts';
 import type { Refusal } from './verdict.ts';

@@ -1,6 +1,6 @@
 import { gitCommand } from './bash/git.ts';
-import type { Part } from './bash/parse.ts';
 import { isHarmlessVariable, nameAssigned } from './bash/read-only.ts';
+import type { Part } from './bash/script.ts';
 import type { Word } from './bash/words.ts';
 import { exactly } from './rules.ts';
 

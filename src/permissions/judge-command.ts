@@ -1,8 +1,10 @@
 import type { Env, Paths } from '../config/paths.ts';
 import { oneLine, printable } from '../core/text.ts';
 import type { CommandEffect, Effect } from '../core/tool.ts';
-import { parseScript, type Script } from './bash/parse.ts';
-import { doubtsAbout, judgeScript, NOTHING_CARRIED, refusalOf, whyItMayWrite } from './judge-script.ts';
+import { NOTHING_CARRIED, whyItMayWrite } from './bash/may-write.ts';
+import { parseScript } from './bash/parse.ts';
+import type { Script } from './bash/script.ts';
+import { doubtsAbout, judgeScript, refusalOf } from './judge-script.ts';
 import { exactly, type List, matchesText } from './rules.ts';
 import { allow, allowedBy, askedBy, deniedBy, notInPlan, type Situation, strictest, type Verdict } from './verdict.ts';
 
@@ -76,7 +78,9 @@ export function createCommandJudge(paths: Paths, env: Env) {
 
     noteTyped({ text, command }: InputEffect): void {
       const typed = linesTyped((unfinished.get(command) ?? '') + text);
-      unfinished.set(command, typed.slice(typed.lastIndexOf('\n') + 1));
+      const rest = typed.slice(typed.lastIndexOf('\n') + 1);
+      if (rest) unfinished.set(command, rest);
+      else unfinished.delete(command);
     },
   };
 }

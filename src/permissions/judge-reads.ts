@@ -1,7 +1,7 @@
 import { isInside } from '../config/paths.ts';
-import { operandsOf } from './bash/options.ts';
-import type { Part, Script } from './bash/parse.ts';
+import { hasOption } from './bash/options.ts';
 import { onlyReads, readsUnnamedFiles, showsContent } from './bash/read-only.ts';
+import type { Part, Script } from './bash/script.ts';
 import { literal, pathsOf, type Word } from './bash/words.ts';
 import { restrictionOn, shortPath } from './judge-path.ts';
 import { hiddenBy } from './policy.ts';
@@ -9,18 +9,21 @@ import { realPath } from './real-path.ts';
 import type { List } from './rules.ts';
 import type { Situation } from './verdict.ts';
 
-/** Programs that go through a folder, by default the current one. */
-const SEARCHES = /^(rg|[ef]?grep|diff|git)$/;
+/** Whether a part goes through all that is in a folder. */
+function searches({ program, args }: Part): boolean {
+  if (program === 'git') return args.some(({ value }) => value === 'diff' || value === 'grep');
+  return (
+    /^(rg|diff)$/.test(program) || (program.endsWith('grep') && hasOption(args, '-r -d --recursive --directories'))
+  );
+}
 
 /** The words that may name a file, including the value in `--file=x`, `-fx` and `@x`. */
-function fileWords({ program, args }: Part): Word[] {
-  const words = args.flatMap((word) => {
+function fileWords(part: Part): Word[] {
+  const words = part.args.flatMap((word) => {
     const attached = word.value.match(/^(?:[\w-]+=@?|-[a-zA-Z]+(?=[/.~])|-f|@)(.+)/s)?.[1];
     return attached ? [word, { ...word, value: attached, glob: undefined }] : [word];
   });
-  const searchesHere = /^(rg|[ef]?grep)$/.test(program) && operandsOf(args, '-A -B -C -m -g -t').length < 2;
-  const recursive = program === 'rg' || args.some(({ value }) => /^-\w*r|^--(rec|dir)|^-d/.test(value));
-  return searchesHere && recursive ? [...words, literal('.')] : words;
+  return searches(part) ? [...words, literal('.')] : words;
 }
 
 function filesNamed(script: Script) {
@@ -45,6 +48,9 @@ export function readRuleFor(list: Exclude<List, 'allow'>, script: Script, situat
 
 /** With no sandbox to hide credentials, the command's words are all there is to go on. Says why they give pause. */
 export function hiddenReadIn(script: Script, { policy, paths }: Situation): string | undefined {
+  // A hidden `.env` does not make every search of the project ask: the agent's key is masked in what comes back.
+  const isHome = isInside(paths.home, paths.workspace);
+  const stores = policy.hidden.filter((entry) => isHome || !isInside(entry, paths.workspace));
   const roaming = script.parts.find(readsUnnamedFiles);
   if (roaming) return `${roaming.program} may read files that it does not name, hidden ones among them`;
   for (const { word, part, folder } of filesNamed(script)) {
@@ -54,8 +60,8 @@ export function hiddenReadIn(script: Script, { policy, paths }: Situation): stri
       return `it cannot be told which file ${word.text} is, and it may be a hidden one`;
     }
     for (const path of (named ?? []).map(realPath)) {
-      const within = SEARCHES.test(part?.program ?? '') && policy.hidden.find((entry) => isInside(entry, path));
-      const hidden = hiddenBy(policy, path) ?? within;
+      const hidden =
+        hiddenBy(policy, path) ?? (part && searches(part) && stores.find((store) => isInside(store, path)));
       if (hidden) return `it may read ${shortPath(hidden, paths)}, which is hidden`;
     }
   }

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldersUpFrom } from '../../config/paths.ts';
 import { realPath, under } from '../real-path.ts';
-import { hasOption, leadingOptions, operandsOf } from './options.ts';
-import type { Part } from './parse.ts';
-import { mayHideOption, type Word } from './words.ts';
+import { hasOption, leadingOptions } from './options.ts';
+import type { Part } from './script.ts';
+import { mayHideOption } from './words.ts';
 
 const GLOBAL_OPTIONS = {
   plain: '-P --no-pager --no-optional-locks --literal-pathspecs --version',
@@ -30,6 +30,17 @@ const ALWAYS_READ = `annotate blame cat-file check-attr check-ignore cherry coun
 /** Options of those subcommands that write a file or run a program. */
 const UNSAFE = '--output --ext-diff --open-files-in-pager --show-signature --filters --textconv --help';
 
+const RUNNING_OPTIONS = new Map(
+  Object.entries({
+    clone: '-u -c --upload-pack --config --template',
+    fetch: '--upload-pack',
+    'ls-remote': '--upload-pack --exec',
+    pull: '--upload-pack',
+    push: '--receive-pack --exec',
+    rebase: '-x --exec',
+  }),
+);
+
 const LISTING = /^(-[alrvi]+|-n\d*|--(all|list|remotes|verbose|show-current|no-color|(color|sort|format)=.*))$/;
 const FILTERS = /^(-l|--(list|contains|no-contains|merged|no-merged|points-at))$/;
 
@@ -42,15 +53,16 @@ function lists(args: string[]): boolean {
 
 const startsWith = (pattern: RegExp) => (args: string[]) => pattern.test(args[0] ?? '');
 
-const SOMETIMES_READ = new Map<string, (args: string[], words: Word[]) => boolean>(
+const SOMETIMES_READ = new Map<string, (args: string[]) => boolean>(
   Object.entries({
     branch: lists,
     tag: (args: string[]) => lists(args) && !args.some((arg) => /^-[a-z]*[av]/.test(arg)),
-    config: (args: string[], words: Word[]) =>
-      args.every((arg) => /^([^-]|-l$|--(get(-all|-regexp)?|list|local|global|show-origin)$)/.test(arg)) &&
-      (/^(-l|--list|--get.*|get|list)$/.test(args.find((arg) => !/^--(local|global|show)/.test(arg)) ?? '') ||
-        (operandsOf(words).length === 1 && words.every(({ glob }) => !glob) && args.some((arg) => arg.includes('.')))),
-    reflog: (args: string[]) => !args.some((arg) => /^(expire|delete|drop|write)$/.test(arg)),
+    config: (args: string[]) =>
+      /^(--(local|global|show-origin) )*(-l|--list|list|(--get(-all|-regexp)?|get) [^- ]\S*|[\w-]+\.\S+)$/.test(
+        args.join(' '),
+      ),
+    reflog: (args: string[]) =>
+      /^(show|HEAD|-.*|)$/.test(args[0] ?? '') && !/expire|delete|drop|write/.test(args.join()),
     remote: (args: string[]) => /^(-v|--verbose|get-url .*|)$/.test(args.join(' ')),
     stash: startsWith(/^(list|show)$/),
     submodule: startsWith(/^status$/),
@@ -61,18 +73,26 @@ const SOMETIMES_READ = new Map<string, (args: string[], words: Word[]) => boolea
 export function gitOnlyReads(part: Part): boolean {
   const { name, args, folder, plain } = gitCommand(part);
   const values = args.map(({ value }) => value);
-  if (!plain || part.args.some(mayHideOption) || inBareRepository(folder)) return false;
+  if (!plain || part.args.some((word) => mayHideOption(word, part.folder)) || repositoryAt(folder)?.bare) return false;
   // `--text` and `--filter` are options of their own, not abbreviations.
   const suspects = args.filter(({ value }) => !/^--(text|filter)(=|$)/.test(value));
   if (hasOption(suspects, name === 'grep' ? `${UNSAFE} -O` : UNSAFE)) return false;
-  return name === '' || ALWAYS_READ.includes(name) || SOMETIMES_READ.get(name)?.(values, args) === true;
+  if (name === '' || ALWAYS_READ.includes(name)) return true;
+  return args.every(({ glob }) => !glob) && SOMETIMES_READ.get(name)?.(values) === true;
 }
 
-/** A clone can hold a bare repository as ordinary files, with a config that names programs for git to run. */
-function inBareRepository(folder: string): boolean {
-  for (const candidate of foldersUpFrom(realPath(folder))) {
-    if (existsSync(join(candidate, '.git'))) return false;
-    if (existsSync(join(candidate, 'HEAD'))) return true;
+/** Whether the options name a program for git to run, which no rule such as `git push *` means to allow. */
+export function gitRunsProgram(part: Part): boolean {
+  const { name, args } = gitCommand(part);
+  const options = RUNNING_OPTIONS.get(name);
+  return options !== undefined && hasOption(args, options);
+}
+
+/** The repository that git would find. A clone can hold a bare one as ordinary files, config and all. */
+export function repositoryAt(folder: string): { root: string; bare: boolean } | undefined {
+  for (const root of foldersUpFrom(realPath(folder))) {
+    if (existsSync(join(root, '.git'))) return { root, bare: false };
+    if (existsSync(join(root, 'HEAD'))) return { root, bare: true };
   }
-  return false;
+  return undefined;
 }

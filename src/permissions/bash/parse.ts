@@ -2,36 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import type { Env } from '../../config/paths.ts';
+import { obscurityOf } from './obscure.ts';
 import { operandsOf } from './options.ts';
+import type { Part, Script } from './script.ts';
 import { literal, unknown, type Variables, type Word, wordsOf } from './words.ts';
 import { SHELLS, unwrap } from './wrappers.ts';
-
-/** One program that a command line runs, or one group of assignments. */
-export interface Part {
-  /** The `NAME=value` words before the program. */
-  assignments: Word[];
-  /** The program as written, then its arguments. */
-  words: Word[];
-  /** The program without its folder. Empty where there are only assignments. */
-  program: string;
-  args: Word[];
-  /** Where it runs, as a word since that is not always known. */
-  folder: Word;
-  /** It only runs other parts. */
-  transparent: boolean;
-}
-
-export interface Script {
-  /** Every program, from chains, substitutions, function bodies and wrappers alike. */
-  parts: Part[];
-  redirects: { access: 'read' | 'write'; target: Word; folder: Word }[];
-  /** Why the parts may not be all that it runs. */
-  unclear?: string;
-  /** It could not be parsed. */
-  broken: boolean;
-  /** It leaves a variable, a folder or a job behind. */
-  lingers: boolean;
-}
 
 export interface Start {
   cwd: string;
@@ -60,7 +35,7 @@ export function parseScript(source: string, start: Start): Script {
     if (name === 'HOME') return { value: start.home, known: !start.carried.includes(name) };
     if (name === 'PWD') return folder;
     // An unset variable is empty, which is how `rm -rf "$BUILD"/*` wipes a disk.
-    const unseen = setsUnseen || start.carried.includes(name) || SET_LATER.test(name);
+    const unseen = setsUnseen || script.unclear || start.carried.includes(name) || SET_LATER.test(name);
     return { value: unseen ? `$${name}` : (start.env[name] ?? ''), known: false };
   };
 
@@ -90,10 +65,8 @@ export function parseScript(source: string, start: Start): Script {
     if (node.type === 'Statement' && folder.known && !existsSync(folder.value)) {
       return { ...(mayBeMade() ? folder : before), known: false };
     }
-    const branches = /^(If|Case|For|While|Function)$/.test(node.type);
-    return branches || (node.type === 'AndOr' && node.operators.includes('||') && !startsWithCd(node))
-      ? { ...folder, known: false }
-      : folder;
+    const maySkip = node.type === 'AndOr' ? !startsWithCd(node) : /^(If|Case|For|While|Function)$/.test(node.type);
+    return maySkip ? { ...folder, known: false } : folder;
   }
 
   function addRedirect({ operator, target: written }: Extract<Redirection, { type: 'Redirect' }>): void {
@@ -136,7 +109,10 @@ export function parseScript(source: string, start: Start): Script {
       for (const command of wrapped?.commands ?? []) {
         const end = command.findIndex(({ value }) => !/^\w+=/.test(value));
         const count = end < 0 ? command.length : end;
-        addPart(command.slice(0, count), command.slice(count));
+        const settings = command.slice(0, count);
+        if (settings.some(({ known }) => !known))
+          script.unclear ??= `a variable given to ${program} could split into a command`;
+        addPart(settings, command.slice(count));
       }
     });
     wrapped?.scripts.forEach(addSource);
@@ -172,6 +148,8 @@ export function parseScript(source: string, start: Start): Script {
   }
 
   addSource(literal(source));
+  // Bash drops zero bytes, and so reads other words than the parser does.
+  script.broken ||= source.includes('\0');
   if (script.broken) script.unclear = 'it could not be parsed';
   if (folder.value !== start.cwd || !folder.known) script.lingers = true;
   return script;
@@ -179,40 +157,3 @@ export function parseScript(source: string, start: Start): Script {
 
 const startsWithCd = ({ commands: [first] }: Extract<SyntaxNode, { type: 'AndOr' }>) =>
   first?.type === 'Command' && first.name?.value === 'cd';
-
-/** Syntax that can run text which is no command. Arithmetic, for one, runs a substitution held in a variable. */
-function obscurityOf(node: SyntaxNode): string | undefined {
-  const isNumber = (text: string) => /^(-?\d+|\$[?#])$/.test(text.trim());
-  const arithmetic = 'it does arithmetic on text that could hold a command';
-  switch (node.type) {
-    case 'Function':
-      return 'it defines a function';
-    case 'Coproc':
-    case 'Select':
-      return `it uses ${node.type.toLowerCase()}`;
-    case 'FileDescriptorVariable':
-      return 'a redirect sets a variable';
-    case 'ArithmeticWord':
-      return isNumber(node.value) ? undefined : arithmetic;
-    case 'ArithmeticCommandExpansion':
-      return arithmetic;
-    case 'TestUnary':
-      return /^-[vR]$/.test(node.operator) ? arithmetic : undefined;
-    case 'TestBinary': {
-      const compares = /^-(eq|ne|[lg][te])$/.test(node.operator);
-      return compares && !(isNumber(node.left.value) && isNumber(node.right.value)) ? arithmetic : undefined;
-    }
-    case 'Assignment':
-      return node.index || node.value.type === 'ArrayValue' ? 'it sets an array' : undefined;
-    case 'ParameterExpansion': {
-      const { prefix, index, operation } = node;
-      const plain = /^(Default|Remove|Replace|CaseModification)$/.test(operation?.type ?? 'Default');
-      const indexed = index && !isNumber(index.value) && !/^[@*]$/.test(index.value);
-      return prefix === '!' || indexed || !plain || operation?.operator.endsWith('=')
-        ? `${node.text} could run or set something`
-        : undefined;
-    }
-    default:
-      return undefined;
-  }
-}

@@ -1,6 +1,7 @@
+import { awkOnlyReads, sedOnlyReads } from './filters.ts';
 import { gitOnlyReads } from './git.ts';
-import { hasOption, leadingOptions, operandsOf } from './options.ts';
-import type { Part } from './parse.ts';
+import { hasOption, leadingOptions } from './options.ts';
+import type { Part } from './script.ts';
 import { mayHideOption, type Word } from './words.ts';
 
 const names = (list: string) => new Set(list.split(/\s+/));
@@ -36,7 +37,7 @@ const TESTS = new Map<string, (args: Word[]) => boolean>(
     // What `-exec` runs is a part of its own.
     find: every(/^(?!-(delete|fls|fprint.*|execdir|ok.*|files0-from)$)/),
     hostname: every(/^-[fsiI]$/),
-    read: every(/^(-r|[a-z]\w*)$/),
+    read: (args: Word[]) => args.every(({ value }) => value === '-r' || isHarmlessVariable(value)),
     sed: sedOnlyReads,
     set: every(/^([-+][euxo]+|pipefail)$/),
     test: every(/^(?!-[vR]$)/),
@@ -72,12 +73,9 @@ export function onlyReads(part: Part): boolean {
   if (assigned.some(steersPrograms) || words[0].value !== program) return false;
 
   if (SHOW_NO_CONTENT.has(program) || ALWAYS_READ.has(program)) return true;
-  // `printf -v` and `%n` set variables.
-  if (program === 'printf')
-    return args[0] !== undefined && !mayHideOption(args[0]) && !/^-|%[^a-z%]*[hl]*n/.test(args[0].value);
+  if (program === 'printf') return isPlainFormat(args[0]);
   if (program === 'git') return gitOnlyReads(part);
-  if (args.some(mayHideOption)) return false;
-  if (program === 'read' && !args.every(({ value }) => value === '-r' || isHarmlessVariable(value))) return false;
+  if (args.some((word) => mayHideOption(word, part.folder))) return false;
   if (TELL_VERSION.has(program)) return args.length === 1 && args[0]?.value === '--version';
   const unsafe = UNSAFE_OPTIONS.get(program);
   return unsafe ? !hasOption(args, unsafe) : TESTS.get(program)?.(args) === true;
@@ -95,6 +93,10 @@ export function readsUnnamedFiles({ program, args }: Part): boolean {
   return program === 'sort' && hasOption(args, '--files0-from');
 }
 
+/** `printf -v` and `%n` set variables. */
+const isPlainFormat = (format?: Word) =>
+  format?.known === true && !format.glob && !/^-|%[^a-z%]*[hjltz]*n/.test(format.value);
+
 function every(pattern: RegExp) {
   return (args: Word[]) => args.every(({ value }) => pattern.test(value));
 }
@@ -104,36 +106,4 @@ function atMostOneFile(valued: string) {
     const { rest } = leadingOptions(args, { valued });
     return rest.length <= 1 && args.every(({ glob }) => !glob);
   };
-}
-
-/** Between slashes. A slash inside brackets is left out, as versions of sed disagree on whether it ends the pattern. */
-const SED_TEXT = String.raw`(?:[^/\\\n[]|\\.|\[\^?\]?(?:[^\]/\\\n[]|\\[^/\]\n]|\[:\w+:\])*\])*`;
-const SED_ADDRESS = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/${SED_TEXT}/I?)`;
-const SED_ACTION = String.raw`[pdqlnNPD=]|s/${SED_TEXT}/(?:[^/\\\n]|\\.)*/[gpiI\d]*`;
-/** One command that prints, skips or substitutes. `w`, `r`, `e` and all that is less plain fail to match. */
-const SED_COMMAND = new RegExp(
-  String.raw`[\s;]*(?:${SED_ADDRESS}(?:, *${SED_ADDRESS})? *!? *)?(?:\{|\}|(?:${SED_ACTION}) *(?=[;}\n]|$))[\s;]*`,
-  'gy',
-);
-
-function sedOnlyReads(args: Word[]): boolean {
-  const { options, familiar, rest } = leadingOptions(args, {
-    plain: '-n -E -r -s -u -z -nE -En --quiet',
-    valued: '-e -ne',
-  });
-  const given = options.flatMap(({ value }) => value ?? []);
-  const scripts = given.length > 0 ? given : rest.slice(0, 1);
-  const isPlain = ({ value, glob }: Word) => !glob && value.length < 1000 && value.replace(SED_COMMAND, '') === '';
-  return familiar && operandsOf(rest).length === rest.length && scripts.every(isPlain);
-}
-
-function awkOnlyReads(args: Word[]): boolean {
-  const { familiar, rest } = leadingOptions(args, { valued: '-F -v' });
-  const [source] = rest;
-  if (!familiar || !source || source.glob || operandsOf(rest).length < rest.length) return false;
-  // `>` compares until the first `print`, after which it may redirect.
-  const risky = /system|getline|ARGV|@|\\\n|print.*>(?!=)/s.test(source.value);
-  return (
-    !risky && !source.value.replaceAll('||', '').includes('|') && !rest.some(({ value }) => value.startsWith('/inet'))
-  );
 }

@@ -1,5 +1,5 @@
 import { hasOption, operandsOf } from './options.ts';
-import type { Part } from './parse.ts';
+import type { Part } from './script.ts';
 import { literal, type Word } from './words.ts';
 
 export interface Removal {

@@ -69,7 +69,8 @@ export function wordsOf(written: WrittenWord, variables: Variables): Word[] {
   else append([written.value]);
 
   const tilde = written.text.match(/^~[\w+-]*(?=\/|$)/)?.[0];
-  if (tilde && tilde !== '~') known = false;
+  // Bash cuts a word short at a zero byte.
+  if ((tilde && tilde !== '~') || words[0]?.value.includes('\0')) known = false;
   const expand = (text: string) => (tilde === '~' ? variables('HOME').value + text.slice(1) : text);
   return words
     .filter(({ value }) => value !== '' || words.length === 1)
@@ -82,7 +83,10 @@ export function wordsOf(written: WrittenWord, variables: Variables): Word[] {
 }
 
 /** Whether the shell might turn the word into an option that the text does not show. */
-export const mayHideOption = (word: Word): boolean => !word.known || /^[-*?[]/.test(word.glob ?? '');
+export function mayHideOption(word: Word, folder: Word): boolean {
+  if (!word.known) return true;
+  return /^[-*?[]/.test(word.glob ?? '') && (!folder.known || namesIn(folder.value).some((name) => name[0] === '-'));
+}
 
 /** The absolute paths that a word names. Undefined when a glob matches too many to look at. */
 export function pathsOf(word: Word, folder: string): string[] | undefined {
