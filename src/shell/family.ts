@@ -1,0 +1,85 @@
+import { constants } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Process, type ProcessTable, procTable, psTable } from './processes.ts';
+
+/** Each signal is sent this many milliseconds into a stop. */
+const ESCALATION = [
+  ['SIGINT', 0],
+  ['SIGTERM', 120],
+  ['SIGKILL', 240],
+] as const;
+/** A process stuck in the kernel, or one that belongs to root, is not waited for beyond this. */
+const GIVE_UP_MS = 1000;
+/** After this long without a look, a pid may have gone to another process. */
+const MEMORY_MS = 5000;
+
+/** Every process that one command started: those in its session, those with its mark, and their descendants. */
+export class Family {
+  /** Known not to be ours, so that a quick command's family is found without reading any other process. */
+  private strangers: Set<number>;
+  private known = new Set<number>();
+  private lookedAt = performance.now();
+  /** The session's leader, which is no member. */
+  keeper = -1;
+
+  /** Call it before the command starts. */
+  constructor(
+    private mark: string,
+    private table: ProcessTable = process.platform === 'linux' ? procTable : psTable,
+  ) {
+    this.strangers = new Set(table.pids());
+  }
+
+  /** The living members, parents first. */
+  members(): Process[] {
+    if (performance.now() - this.lookedAt > MEMORY_MS) {
+      this.strangers.clear();
+      this.known.clear();
+    }
+    this.lookedAt = performance.now();
+    const all = this.table.read(this.strangers).filter(({ pid, state }) => pid !== this.keeper && state !== 'Z');
+    const found = new Set(
+      all.filter((one) => one.leader === this.keeper || this.known.has(one.pid) || one.isMarked(this.mark)),
+    );
+    for (const { pid } of found) for (const one of all) if (one.parent === pid) found.add(one);
+    for (const one of all) if (!found.has(one)) this.strangers.add(one.pid);
+    this.known = new Set([...found].map(({ pid }) => pid));
+    return [...found];
+  }
+
+  /** Whether anything is left. It looks twice, since a member can fork and end between the listing and the reading. */
+  isAlive(): boolean {
+    return this.members().length > 0 || this.members().length > 0;
+  }
+
+  /**
+   * Ends every member. Each gets the gentlest signal that it does not ignore, so git removes its lock while a program
+   * that ignores everything dies at once. What a handler starts in order to clean up is left alone until the next signal.
+   */
+  async stop(): Promise<void> {
+    const startedAt = performance.now();
+    let sent = 0;
+    for (let elapsed = 0; elapsed < GIVE_UP_MS; elapsed = performance.now() - startedAt) {
+      const due = ESCALATION.filter(([, after]) => after <= elapsed).length;
+      if (due > sent || due === ESCALATION.length) {
+        for (const member of this.members()) signal(member.pid, gentlest(member, due - 1));
+        sent = due;
+      }
+      await sleep(elapsed < 20 ? 1 : 10);
+      if (!this.isAlive()) return;
+    }
+  }
+}
+
+function gentlest({ ignored }: Process, from: number): NodeJS.Signals {
+  const heeded = ESCALATION.slice(from).find(([name]) => !(ignored & (1 << (constants.signals[name] - 1))));
+  return heeded?.[0] ?? 'SIGKILL';
+}
+
+export function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It has ended, or belongs to another user.
+  }
+}

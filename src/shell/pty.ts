@@ -1,0 +1,87 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { readSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { StringDecoder } from 'node:string_decoder';
+import { type IPty, spawn } from 'node-pty';
+import type { Env } from '../config/paths.ts';
+import { SYSTEM_ENV } from './environment.ts';
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+/** Wide enough that a narrow pane never cuts what the model reads. */
+export const SIZE: Size = { columns: 120, rows: 30 };
+
+/** More than the kernel holds, so that draining ends even if something still writes. */
+const DRAIN_LIMIT = 1 << 20;
+
+/** What the pinned node-pty has beyond its types. */
+type UnixPty = IPty & { fd: number; ptsName: string; _socket: Socket };
+
+export type Pty = ReturnType<typeof openPty>;
+
+/** Runs a program in a new terminal. Every byte that it prints reaches `onText` before `close` returns or `onExit` is called. */
+export function openPty(
+  [file, ...args]: [string, ...string[]],
+  options: { cwd: string; env: Env; onText(text: string): void; onExit(status: number): void },
+) {
+  const pty = spawn(file, args, { cwd: options.cwd, env: options.env, cols: SIZE.columns, rows: SIZE.rows }) as UnixPty;
+  const socket = pty._socket;
+  const decoder = new StringDecoder();
+  const stty = [process.platform === 'linux' ? '-F' : '-f', pty.ptsName];
+  let open = true;
+
+  // The stream and the drain must share one decoder. Asking node-pty for bytes instead would turn off IUTF8.
+  socket.setEncoding('latin1');
+  pty.onData((bytes) => options.onText(decoder.write(Buffer.from(bytes, 'latin1'))));
+  pty.onExit(({ exitCode, signal }) => options.onExit(signal ? 128 + signal : exitCode));
+
+  // node-pty destroys its stream while the kernel still holds up to 16 KB of output.
+  const destroy = socket.destroy.bind(socket);
+  socket.destroy = (error) => {
+    if (open) {
+      open = false;
+      while (socket.read() !== null);
+      for (const bytes of drain(pty.fd)) options.onText(decoder.write(bytes));
+    }
+    return destroy(error);
+  };
+
+  return {
+    pid: pty.pid,
+    device: pty.ptsName,
+    write: (keys: string) => void (open && pty.write(keys)),
+    resize: (size: Size) => void (open && pty.resize(Math.max(2, size.columns), Math.max(1, size.rows))),
+    close: () => void socket.destroy(),
+
+    /** Whether typed keys are shown, and whether they arrive a line at a time. */
+    modes(): { echo: boolean; lines: boolean } {
+      try {
+        const flags = execFileSync('stty', [...stty, '-a'], { env: SYSTEM_ENV, encoding: 'utf8', stdio: 'pipe' });
+        return { echo: !/\s-echo\s/.test(flags), lines: !/\s-icanon\s/.test(flags) };
+      } catch {
+        return { echo: true, lines: true }; // The terminal has just closed.
+      }
+    },
+
+    /** Stops the kernel from turning each LF into CR LF, which is most of what a flood of short lines costs. */
+    stopTranslating: () => void execFile('stty', [...stty, '-opost'], { env: SYSTEM_ENV }, () => {}),
+  };
+}
+
+function* drain(fd: number): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafe(4096);
+  for (let total = 0; total < DRAIN_LIMIT; ) {
+    let count: number;
+    try {
+      count = readSync(fd, buffer);
+    } catch {
+      return; // EAGAIN or EIO: nothing is left.
+    }
+    if (count === 0) return;
+    total += count;
+    yield buffer.subarray(0, count);
+  }
+}

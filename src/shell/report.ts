@@ -1,0 +1,37 @@
+import type { ToolResult } from '../core/tool.ts';
+import type { Outcome } from '../core/view.ts';
+import type { Task } from './jobs.ts';
+import type { Shell } from './shell.ts';
+
+/** A call's result: the output that is new to the model, then a note on how things stand. */
+export async function report(
+  shell: Shell,
+  task: Task,
+  ending: { note?: string; summary?: string; outcome?: Outcome; ifSilent?: string },
+): Promise<ToolResult> {
+  const { run } = task;
+  const { note, summary, outcome = 'ok', ifSilent = '(no output)' } = ending;
+  const text = (await run.output.read(!run.finalView)).trimEnd();
+  const blocked = task.sandboxed ? shell.options.sandbox?.explain(text, run.startedAt) : undefined;
+  const view = run.finalView ?? (await run.output.view());
+  return {
+    content: [text || ifSilent, ...[note, blocked].filter(Boolean).map((line) => `[${line}]`)].join('\n'),
+    view: { ...view, summary: summary ?? view.summary },
+    outcome,
+  };
+}
+
+/** How a job that has not ended stands. The model has then heard of its prompt, if it shows one. */
+export function describeRunning(task: Task): string {
+  const { run, jobId } = task;
+  if (run.waitingFor) task.promptTold = run.activity;
+  if (run.waitingFor === 'password') {
+    return `job ${jobId} is waiting for a password, and no user is here to type one. Kill it, unless you were given the password`;
+  }
+  if (run.waitingFor) return `job ${jobId} is waiting for input: answer or kill it with the job tool`;
+  return `job ${jobId} is running${run.output.fullScreen ? ' full screen' : ''}`;
+}
+
+/** While the user holds the keyboard or is asked for a password, the model and the clock wait. */
+export const isWithUser = (shell: Shell, { run }: Task): boolean =>
+  run.held || (shell.options.watched && run.waitingFor === 'password');

@@ -1,0 +1,219 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Env } from '../config/paths.ts';
+import type { TerminalView } from '../core/view.ts';
+import type { Snapshot } from './carried.ts';
+import type { Drawing } from './emulator.ts';
+import { Family, signal } from './family.ts';
+import { Output, type OutputOptions } from './output.ts';
+import { openPty, type Pty, SIZE, type Size } from './pty.ts';
+import { collect, prepare, type Script, watchForStatus } from './script.ts';
+import { findPrompt, hidesTyping, type Prompt } from './waiting.ts';
+
+const FRAME_MS = 33;
+/** How long a command must be silent before we ask what it waits for. */
+const SILENCE_MS = 100;
+/** How often its processes are looked at, while a call waits for it and while none does. */
+const LOOK_MS = { attended: 100, alone: 500 };
+/** What outlives a command by no more than this, such as the reader in `>(...)`, is no job. */
+const STRAGGLER_MS = 30;
+/** This many characters between two looks is a flood. */
+const FLOOD = 100_000;
+
+export interface RunOptions extends OutputOptions {
+  id: number;
+  script: Script;
+  cwd: string;
+  env: Env;
+  /** Gets what the shell's state was before and after the command. */
+  onState(snapshots: [Snapshot, Snapshot]): void;
+  /** Gets each line that the user types at a password prompt, before the command does. */
+  onSecret(secret: string): void;
+}
+
+/** One command in a terminal of its own, from its start until its last descendant ends. Emits `change`. */
+export class Run extends EventEmitter {
+  readonly startedAt = Date.now();
+  readonly output: Output;
+  /** The command's exit status. Its descendants may live on. */
+  status: number | undefined;
+  /** Set once nothing is left. */
+  finalView: TerminalView | undefined;
+  waitingFor: Prompt | undefined;
+  /** Whether the user has the keyboard. */
+  held = false;
+  /** How many calls wait for it. */
+  attended = 0;
+  /** Grows with each piece of output or input, so that a new prompt can be told from an old one. */
+  activity = 0;
+  private readonly pty: Pty;
+  private readonly family: Family;
+  private drawing: Drawing | undefined;
+  private activeAt = performance.now();
+  private sinceLook = 0;
+  private typed = '';
+  private frameTimer: NodeJS.Timeout | undefined;
+  private lookTimer: NodeJS.Timeout;
+  private keeperLives = true;
+  private stopping: Promise<void> | undefined;
+  private ending: Promise<void> | undefined;
+
+  constructor(private options: RunOptions) {
+    super();
+    const { script, cwd, env } = options;
+    this.family = new Family(script.mark);
+    this.output = new Output(options, (answer) => this.pty.write(answer));
+    const finish = (status: number) => void this.finish(status);
+    this.pty = openPty(prepare(script), {
+      cwd,
+      env: { ...env, CODING_AGENT_MARK: script.mark },
+      onText: watchForStatus(script.mark, (text) => this.receive(text), finish),
+      onExit: (status) => {
+        this.keeperLives = false;
+        finish(status);
+      },
+    });
+    this.family.keeper = this.pty.pid;
+    this.lookTimer = setTimeout(() => this.look(), LOOK_MS.attended);
+    this.scheduleFrame();
+  }
+
+  get keeper(): number {
+    return this.pty.pid;
+  }
+
+  get isStopped(): boolean {
+    return this.stopping !== undefined;
+  }
+
+  view(timeoutSeconds?: number): TerminalView {
+    if (this.finalView) return this.finalView;
+    const { lines = [], cursor, fullScreen = false } = this.drawing ?? {};
+    const live = { id: this.options.id, cursor, fullScreen, waitingFor: this.waitingFor, timeoutSeconds };
+    return { kind: 'terminal', lines, live };
+  }
+
+  type(keys: string): void {
+    this.noteActivity();
+    this.pty.write(this.output.encodeKeys(keys));
+  }
+
+  /** Keys from the user, whose passwords stay out of the output even if the command prints them. */
+  typeAsUser(keys: string): void {
+    for (const key of keys) {
+      if (key === '\r' || key === '\n') {
+        if (this.typed && hidesTyping(this.pty.modes(), this.output.transcript.openLine())) {
+          this.options.onSecret(this.typed);
+        }
+        this.typed = '';
+      } else if (key === '\x7f' || key === '\b') this.typed = this.typed.replace(/.$/u, '');
+      else this.typed = key === '\x15' || key === '\x03' ? '' : this.typed + key;
+    }
+    this.type(keys);
+  }
+
+  /** Gives the user the keyboard at this size, or with none takes it back. */
+  hold(size: Size | undefined): void {
+    if (this.ending) return;
+    this.held = size !== undefined;
+    this.pty.resize(size ?? SIZE);
+    this.output.resize(size ?? SIZE);
+    this.scheduleFrame();
+    this.emit('change');
+  }
+
+  /** Ends every process of the command, and resolves when they are dead. */
+  stop(): Promise<void> {
+    if (this.ending) return this.ending;
+    this.stopping ??= (async () => {
+      // The keeper must neither start the command after this nor report how it died.
+      if (this.keeperLives) signal(this.keeper, 'SIGSTOP');
+      await this.family.stop();
+      await this.end();
+    })();
+    return this.stopping;
+  }
+
+  private receive(text: string): void {
+    if (!text) return;
+    this.output.write(text);
+    this.sinceLook += text.length;
+    if (this.sinceLook > FLOOD && !this.output.bareNewlines && !this.output.fullScreen) {
+      this.output.bareNewlines = true;
+      this.pty.stopTranslating();
+    }
+    this.noteActivity();
+    this.scheduleFrame();
+  }
+
+  private noteActivity(): void {
+    this.activity++;
+    this.activeAt = performance.now();
+    // A password prompt stays one while it draws a star for each key.
+    if (this.waitingFor === 'input' || !this.typed) this.setPrompt(undefined);
+  }
+
+  private setPrompt(prompt: Prompt | undefined): void {
+    if (prompt === this.waitingFor) return;
+    this.waitingFor = prompt;
+    this.emit('change');
+  }
+
+  private scheduleFrame(): void {
+    if (this.frameTimer || this.ending || !this.output.isLive) return;
+    this.frameTimer = setTimeout(
+      async () => {
+        this.frameTimer = undefined;
+        this.drawing = await this.output.draw();
+        if (!this.ending) this.emit('change');
+      },
+      this.sinceLook > FLOOD ? 3 * FRAME_MS : FRAME_MS,
+    );
+  }
+
+  private look(): void {
+    this.sinceLook = 0;
+    this.lookTimer = setTimeout(() => this.look(), this.attended || this.held ? LOOK_MS.attended : LOOK_MS.alone);
+    if (this.stopping) return;
+    const members = this.family.members();
+    if (this.status !== undefined && members.length === 0 && !this.family.isAlive()) void this.end();
+    else if (performance.now() - this.activeAt >= SILENCE_MS) {
+      this.setPrompt(findPrompt(members, this.pty, this.output.transcript.openLine()));
+    }
+  }
+
+  private async finish(status: number): Promise<void> {
+    if (this.stopping || this.ending || this.status !== undefined) return;
+    const snapshots = collect(this.options.script.file);
+    if (snapshots) this.options.onState(snapshots);
+    let alive = this.family.isAlive();
+    if (alive) {
+      await sleep(STRAGGLER_MS);
+      alive = this.family.isAlive();
+    }
+    if (alive) {
+      this.status = status;
+      this.emit('change');
+    } else await this.end(status);
+  }
+
+  private end(status?: number): Promise<void> {
+    this.ending ??= (async () => {
+      clearTimeout(this.lookTimer);
+      this.pty.close();
+      clearTimeout(this.frameTimer);
+      if (this.keeperLives) signal(this.keeper, 'SIGKILL');
+      if (this.stopping) collect(this.options.script.file);
+      this.output.transcript.end();
+      const view = await this.output.view();
+      this.output.dispose();
+      this.status ??= status;
+      const summary = this.stopping ? 'stopped' : this.status ? `exit ${this.status}` : undefined;
+      this.finalView = { ...view, summary };
+      this.drawing = this.waitingFor = undefined;
+      this.held = false;
+      this.emit('change');
+    })();
+    return this.ending;
+  }
+}

@@ -1,0 +1,96 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import type { Snapshot } from './carried.ts';
+
+/**
+ * Each command gets a fresh bash, so nothing that it does can break the next one. Around that bash is the keeper,
+ * which leads the terminal's session: it announces the exit status, then stays, because the terminal would hang up on
+ * whatever the command left running.
+ */
+const KEEPER = [
+  'trap : INT QUIT TERM',
+  'file=$1 mark=$2',
+  'shift 2',
+  '"$@" 9<>"$file"',
+  String.raw`printf '\033]%s;%s\007' "$mark" $?`,
+  'while :; do kill -STOP $$; done',
+].join('\n');
+
+const SNAPSHOT = ['printf "%s\\0" "$PWD"', 'export -p', 'printf "\\0"', 'declare -f', 'printf "\\0"']
+  .map((step) => `builtin ${step};`)
+  .join(' ');
+const QUIET_SNAPSHOT = `{ builtin set +eux; { ${SNAPSHOT} } >&199; } 2>/dev/null`;
+
+/**
+ * Reads the set-up and the command from descriptor 9, and appends snapshots of its state to the same file. It is one
+ * line, so that an error names the command's own line numbers.
+ */
+const RUNNER = [
+  "IFS= read -rd '' -u9 __agent_setup",
+  "IFS= read -rd '' -u9 __agent_command",
+  'exec 199>&9 9>&-',
+  'eval "$__agent_setup" 2>/dev/null',
+  QUIET_SNAPSHOT,
+  `builtin trap '${QUIET_SNAPSHOT}' EXIT`,
+  // Otherwise bash goes on to the next statement when the program that it waits for handles the signal.
+  "builtin trap 'builtin exit 130' INT",
+  'builtin eval -- "$__agent_command"',
+  '{ __agent_status=$?; } 2>/dev/null',
+  // The command may have replaced the trap.
+  QUIET_SNAPSHOT,
+  'builtin exit $__agent_status',
+].join('; ');
+
+export interface Script {
+  command: string;
+  /** Bash that restores what earlier commands left. It runs inside the sandbox, never before it. */
+  setup: string;
+  /** The programs that lead into the sandbox. */
+  prefix: string[];
+  /** Digits that no other command has. */
+  mark: string;
+  /** Where the script and the snapshots are exchanged. */
+  file: string;
+}
+
+/** Writes the script's file, and returns the command line that runs it. */
+export function prepare({ command, setup, prefix, mark, file }: Script): [string, ...string[]] {
+  // Linux ignores the limit on file locks, yet every descendant inherits it, even through `env -i`.
+  writeFileSync(file, `ulimit -Sx ${mark}\n${setup}\0${command}\0`, { mode: 0o600 });
+  return ['/bin/sh', '-c', KEEPER, 'sh', file, mark, ...prefix, 'bash', '--norc', '-c', RUNNER];
+}
+
+/** Removes the script's file. Returns the shell's state before and after the command, unless bash died too soon to say. */
+export function collect(file: string): [Snapshot, Snapshot] | undefined {
+  let fields: string[];
+  try {
+    fields = readFileSync(file, 'utf8').split('\0').slice(2, -1);
+    rmSync(file);
+  } catch {
+    return undefined; // The command removed the folder.
+  }
+  if (fields.length < 6 || fields.length % 3 !== 0) return undefined;
+  const snapshot = ([cwd = '', variables = '', functions = '']: string[]) => ({ cwd, variables, functions });
+  return [snapshot(fields), snapshot(fields.slice(-3))];
+}
+
+/** Returns a filter that takes the keeper's announcement out of the output, even when it arrives in pieces. */
+export function watchForStatus(mark: string, onText: (text: string) => void, onStatus: (status: number) => void) {
+  const opening = `\x1b]${mark};`;
+  let held = '';
+  return (chunk: string): void => {
+    const text = held + chunk;
+    held = '';
+    const start = text.indexOf(opening);
+    const end = start < 0 ? -1 : text.indexOf('\x07', start);
+    if (end >= 0) {
+      onText(text.slice(0, start) + text.slice(end + 1));
+      onStatus(Number(text.slice(start + opening.length, end)));
+      return;
+    }
+    const ending = text.slice(-opening.length);
+    const lastEscape = ending.slice(ending.lastIndexOf('\x1b'));
+    if (start >= 0) held = text.slice(start);
+    else if (opening.startsWith(lastEscape)) held = lastEscape;
+    onText(text.slice(0, text.length - held.length));
+  };
+}

@@ -1,0 +1,91 @@
+import { closeSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
+import { type Process, readProc } from './processes.ts';
+import type { Pty } from './pty.ts';
+
+export type Prompt = 'input' | 'password';
+
+type Call = 'read' | 'select' | 'poll' | 'epoll';
+
+/** The numbers of the system calls that can block on a terminal. */
+const CALLS = (
+  {
+    'linux x64': { read: [0, 19], select: [23, 270], poll: [7, 271], epoll: [232, 281, 441] },
+    'linux arm64': { read: [63, 65], select: [72], poll: [73], epoll: [22, 441] },
+  } as Record<string, Record<Call, number[]>>
+)[`${process.platform} ${process.arch}`];
+
+const READABLE = 1; // POLLIN and EPOLLIN
+const MAX_DESCRIPTORS = 1024;
+const ASKS_FOR_SECRET = /\b(pass(word|phrase|code)|secret|token|api key|pin)\b[^\n]{0,80}[:?›»]\s*[*•]*\s*$/i;
+const LOOKS_LIKE_PROMPT = /[:?>\])$#] ?$/;
+
+/** What a command that has gone silent waits for, if anything. `line` is the text before its cursor. */
+export function findPrompt(members: Process[], pty: Pty, line: string): Prompt | undefined {
+  if (members.some(({ state }) => state === 'R')) return undefined;
+  const verdicts = members.filter(({ foreground }) => foreground).map(({ pid }) => readsKeyboard(pid, pty.device));
+  if (verdicts.every((verdict) => verdict === false)) return undefined;
+  const modes = pty.modes();
+  if (hidesTyping(modes, line)) return 'password';
+  // Where the system will not say (macOS, a setuid program), the terminal's modes and the last line must do.
+  return verdicts.includes(true) || !modes.lines || LOOKS_LIKE_PROMPT.test(line) ? 'input' : undefined;
+}
+
+/** A line editor turns echo off too, to draw the keys itself; then only the prompt's words can tell. */
+export const hidesTyping = ({ echo, lines }: ReturnType<Pty['modes']>, line: string): boolean =>
+  !echo && (lines || ASKS_FOR_SECRET.test(line));
+
+/** Whether a thread of the process is blocked on the terminal. Undefined if it cannot be inspected. */
+function readsKeyboard(pid: number, device: string): boolean | undefined {
+  if (!CALLS) return undefined;
+  const isKeyboard = (fd: number) => [device, '/dev/tty', '/dev/console'].includes(linkOf(pid, fd));
+  try {
+    const threads = readdirSync(`/proc/${pid}/task`).map((thread) => readProc(`${pid}/task/${thread}/syscall`));
+    if (threads.every((thread) => thread === '')) return readProc(`${pid}/stat`) ? undefined : false;
+    return threads.some((thread) => {
+      const [number = -1, first = 0, second = 0] = thread.split(' ').map(Number);
+      const call = (Object.keys(CALLS) as Call[]).find((name) => CALLS[name].includes(number));
+      return call !== undefined && AWAITED[call](pid, first, second).some(isKeyboard);
+    });
+  } catch {
+    return false; // It ended, or left the call, while we looked.
+  }
+}
+
+/** The descriptors that a call waits to read, from its first two arguments. */
+const AWAITED: Record<Call, (pid: number, first: number, second: number) => number[]> = {
+  read: (_, fd) => [fd],
+  select(pid, count, address) {
+    if (address === 0) return [];
+    const fds = [...Array(Math.min(count, MAX_DESCRIPTORS)).keys()];
+    const bits = readMemory(pid, address, Math.ceil(fds.length / 8));
+    return fds.filter((fd) => bits.readUInt8(fd >> 3) & (1 << (fd & 7)));
+  },
+  poll(pid, address, count) {
+    const offsets = Array.from({ length: Math.min(count, MAX_DESCRIPTORS) }, (_, index) => index * 8);
+    const entries = readMemory(pid, address, offsets.length * 8);
+    return offsets.filter((at) => entries.readInt16LE(at + 4) & READABLE).map((at) => entries.readInt32LE(at));
+  },
+  epoll: (pid, fd) =>
+    [...readProc(`${pid}/fdinfo/${fd}`).matchAll(/^tfd:\s*(\d+) events:\s*(\w+)/gm)]
+      .filter(([, , events]) => Number(`0x${events}`) & READABLE)
+      .map(([, watched]) => Number(watched)),
+};
+
+function readMemory(pid: number, address: number, length: number): Buffer {
+  const bytes = Buffer.alloc(length);
+  const fd = openSync(`/proc/${pid}/mem`, 'r');
+  try {
+    readSync(fd, bytes, 0, length, address);
+  } finally {
+    closeSync(fd);
+  }
+  return bytes;
+}
+
+function linkOf(pid: number, fd: number): string {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/${fd}`);
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { defineTool } from '../core/tool.ts';
+import { howItEnded, type Task } from '../shell/jobs.ts';
+import { describeRunning, isWithUser, report } from '../shell/report.ts';
+import type { Shell } from '../shell/shell.ts';
+import { MAX_SECONDS, waitFor } from '../shell/wait.ts';
+
+/** How long input waits for the next prompt, unless the model says. A full-screen program may never show one. */
+const ANSWER_SECONDS = { lines: 5, fullScreen: 0.3 };
+
+const schema = z.object({
+  id: z.number(),
+  input: z.string().optional().describe('Typed as given: "y\\n"'),
+  wait: z.number().min(0).optional().describe('Seconds to wait for its end or next prompt'),
+  kill: z.boolean().optional(),
+});
+
+export const jobTool = (shell: Shell) =>
+  defineTool({
+    name: 'job',
+    description: "Read a job's new output, type into it, wait for it or kill it.",
+    schema,
+    effects({ id, input }) {
+      const task = shell.jobs.find(id);
+      return task && input ? [{ kind: 'input', text: input, command: task.command, sandboxed: task.sandboxed }] : [];
+    },
+    async run({ id, input, wait, kill }, { signal, show }) {
+      const task = findJob(shell, id);
+      const { run } = task;
+      const waitUpTo = (seconds: number, isUsersTurn: () => boolean) =>
+        waitFor(run, {
+          signal,
+          seconds: Math.min(seconds, MAX_SECONDS),
+          isFinished: () => seconds === 0,
+          isUsersTurn,
+          isModelsTurn: () => run.waitingFor !== undefined && run.activity !== task.promptTold,
+          onChange: () => show(run.view()),
+        });
+      const withUser = () => isWithUser(shell, task);
+
+      await waitUpTo(0, kill ? () => run.held : withUser);
+      const undelivered = input && run.finalView ? '; the input was not typed' : '';
+      if (input && !signal.aborted) run.type(input);
+      const seconds = wait ?? (input ? ANSWER_SECONDS[run.output.fullScreen ? 'fullScreen' : 'lines'] : 0);
+      if (seconds > 0) await waitUpTo(seconds, withUser);
+      if (kill && !signal.aborted) await run.stop();
+
+      // An interrupt kills the job only if this turn started it.
+      if (run.isStopped) await run.stop();
+      const ifSilent = '(no new output)';
+      const outcome = signal.aborted ? 'interrupted' : run.finalView && run.status && !kill ? 'error' : 'ok';
+      if (!run.finalView)
+        return report(shell, task, { note: describeRunning(task), summary: 'running', outcome, ifSilent });
+      task.told = true;
+      return report(shell, task, { note: `job ${id} ${howItEnded(run)}${undelivered}`, outcome, ifSilent });
+    },
+  });
+
+function findJob(shell: Shell, id: number): Task {
+  const task = shell.jobs.find(id);
+  if (task) return task;
+  const running = shell.running().map((job) => `job ${job.id}`);
+  throw new Error(`There is no job ${id}. Running: ${running.join(', ') || 'none'}.`);
+}
