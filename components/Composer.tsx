@@ -32,7 +32,6 @@ export function Composer({ composer, width, maxRows, top, placeholder, focused }
   return (
     <Box flexDirection="column" flexShrink={0} width={width}>
       {rows.map((row, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a row is known only by its place
         <Text key={index}>{row}</Text>
       ))}
       {focused && <Caret x={caret.column} y={top + caret.row} />}

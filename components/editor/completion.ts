@@ -46,10 +46,14 @@ export function commandSuggestions(commands: CommandSummary[], query: string): S
     }));
 }
 
-/** A folder is left unfinished, so that the menu goes on to what is in it. */
-export function fileSuggestion(path: string): Suggestion {
+/** A folder is left unfinished, so that the menu goes on to what is in it, until it is chosen again. */
+export function fileSuggestion(path: string, query: string): Suggestion {
   const quote = /\s/.test(path) ? '"' : '';
-  return { label: path, isPath: true, text: path.endsWith('/') ? `@${quote}${path}` : `@${quote}${path}${quote} ` };
+  return {
+    label: path,
+    isPath: true,
+    text: path.endsWith('/') && path !== query ? `@${quote}${path}` : `@${quote}${path}${quote} `,
+  };
 }
 
 /** Earlier messages that contain the query, newest first. */

@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
-import { type CommandSummary, commandSuggestions, fileSuggestion, historySuggestions, targetAt } from './completion.ts';
+import { type CommandSummary, commandSuggestions, historySuggestions, targetAt } from './completion.ts';
 import { type Editor, edit, editorOf, normalised, replace } from './editor.ts';
-import { createFileFinder } from './files.ts';
+import { createFileMenu } from './file-menu.ts';
 import { createFolds } from './folds.ts';
 import { createHistory } from './history.ts';
 import { chord, type Key } from './key.ts';
@@ -31,50 +31,32 @@ export function createComposer({ historyFile, cwd, commands, onSubmit }: Options
   const { getState: get, setState: set } = store;
   const history = createHistory(historyFile);
   const folds = createFolds();
-  const files = createFileFinder(cwd, () => void suggestFiles());
+  const files = createFileMenu(cwd, (change) => set({ menu: change(get().menu) }));
   let width = 80;
   /** While Up and Down walk the history: how far back, and the draft at each stop, edits included. */
   let walk = { depth: 0, drafts: new Map<number, Editor>() };
-  /** The draft that the file menu is for, and the one that its items were found for. */
-  let completing: Editor | undefined;
-  let answered: Editor | undefined;
 
   const text = () => folds.unfold(get().editor.text);
   const draftOf = (source: string) => folds.draft(normalised(source));
 
   /** Shows a draft with nothing open. */
   function show(editor: Editor): void {
-    completing = undefined;
+    files.close();
     set({ editor, menu: undefined, search: undefined });
   }
 
   /** Shows a draft that the user has just changed, with the menu for the word at its caret. */
   function suggest(editor: Editor): void {
     const target = targetAt(editor);
-    if (target?.kind !== 'file') {
-      const items = target ? commandSuggestions(commands(), target.query) : [];
-      completing = undefined;
-      set({ editor, menu: items.length > 0 ? { items, selected: 0 } : undefined });
+    if (target?.kind === 'file') {
+      // The last matches stay up until the new ones arrive, so that the menu does not blink.
+      set({ editor });
+      files.ask(target.query);
       return;
     }
-    if (!completing) void files.refresh();
-    set({ editor, menu: completing && get().menu });
-    completing = editor;
-    void suggestFiles();
-  }
-
-  async function suggestFiles(): Promise<void> {
-    const editor = completing;
-    const target = editor && targetAt(editor);
-    if (!target) return;
-    const paths = await files.match(target.query, () => completing === editor);
-    if (!paths || completing !== editor) return;
-    // A longer list for the same query must not move the choice from under the user.
-    const { menu } = get();
-    const chosen = answered === editor && menu?.selected ? paths.indexOf(menu.items[menu.selected]?.label ?? '') : 0;
-    const note = files.isListing() ? 'Looking for files…' : 'No file matches';
-    answered = editor;
-    set({ menu: { items: paths.map(fileSuggestion), selected: Math.max(0, chosen), note } });
+    const items = target ? commandSuggestions(commands(), target.query) : [];
+    files.close();
+    set({ editor, menu: items.length > 0 ? { items, selected: 0 } : undefined });
   }
 
   function setDraft(source: string): void {
@@ -83,14 +65,15 @@ export function createComposer({ historyFile, cwd, commands, onSubmit }: Options
   }
 
   function clear(save: boolean): void {
-    if (text().trim() !== '') history.add(text(), { save });
+    const draft = text().trimEnd();
+    if (draft !== '') history.add(draft, { save });
     walk = { depth: 0, drafts: new Map() };
     setDraft('');
   }
 
   function submit(): void {
-    const message = text();
-    if (message.trim() === '') return;
+    const message = text().trimEnd();
+    if (message === '') return;
     clear(true);
     onSubmit(message);
   }
@@ -107,7 +90,7 @@ export function createComposer({ historyFile, cwd, commands, onSubmit }: Options
 
   function search(query: Editor): void {
     const items = historySuggestions(history.entries(), query.text);
-    completing = undefined;
+    files.close();
     set({ search: query, menu: { items, selected: 0, note: 'No earlier message matches' } });
   }
 
@@ -133,12 +116,14 @@ export function createComposer({ historyFile, cwd, commands, onSubmit }: Options
     if (name === 'escape') show(editor);
     else if (!chosen || !target) return false;
     else if (step) set({ menu: stepped(menu, step) });
-    else if (name === 'enter' && target.kind === 'command') {
-      show(replace(editor, target.start, target.end, chosen.text.trimEnd()));
-      submit();
-    } else if (name === 'enter' && (answered !== editor || chosen.label === target.query)) return false;
-    else if (name === 'enter' || name === 'tab') suggest(replace(editor, target.start, target.end, chosen.text));
-    else return false;
+    else if (name !== 'enter' && name !== 'tab') return false;
+    else {
+      const completed = replace(editor, target.start, target.end, chosen.text);
+      const addsNothing = chosen.text.trimEnd() === editor.text.slice(target.start, target.end);
+      if (name === 'enter' && (addsNothing || files.pending())) return false;
+      suggest(completed);
+      if (name === 'enter' && target.kind === 'command') submit();
+    }
     return true;
   }
 
@@ -163,6 +148,17 @@ export function createComposer({ historyFile, cwd, commands, onSubmit }: Options
     return true;
   }
 
+  /** False when the box has no use for the key. */
+  function handleKey(key: Key): boolean {
+    const { editor, menu, search: query } = get();
+    if (query && menu) return searchKey(key, query, menu);
+    const matching = chord(key) === 'tab' && files.pending();
+    if (!matching) return (menu !== undefined && menuKey(key, menu)) || draftKey(key);
+    // A quick typist's Tab is for what they typed, not for the matches of a moment ago.
+    void matching.then(() => get().editor === editor && get().menu && handleKey(key));
+    return true;
+  }
+
   return {
     store,
     /** The draft with its pastes unfolded. */
@@ -176,11 +172,6 @@ export function createComposer({ historyFile, cwd, commands, onSubmit }: Options
     setWidth(columns: number): void {
       width = columns;
     },
-    /** False when the box has no use for the key. */
-    handleKey(key: Key): boolean {
-      const { menu, search: query } = get();
-      if (query && menu) return searchKey(key, query, menu);
-      return (menu !== undefined && menuKey(key, menu)) || draftKey(key);
-    },
+    handleKey,
   };
 }

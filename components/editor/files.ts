@@ -87,31 +87,3 @@ class Shortest {
     return this.#paths.sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, SHORTLIST);
   }
 }
-
-/** Finds files for one folder. The list is made on first use, and made again in the background by `refresh`. */
-export function createFileFinder(cwd: string, onChange: () => void) {
-  let paths: string[] = [];
-  let listing = false;
-  return {
-    isListing: () => listing,
-    match: (query: string, wanted: () => boolean) => matchFiles(paths, query, wanted),
-    async refresh(): Promise<void> {
-      if (listing) return;
-      listing = true;
-      const fresh: string[] = [];
-      // The first list is searched as it grows; a later one takes over only when it is whole.
-      if (paths.length === 0) paths = fresh;
-      let told = 0;
-      // A folder that cannot be listed has no files to offer.
-      await listFiles(cwd, (more) => {
-        fresh.push(...more);
-        if (paths !== fresh || fresh.length < 2 * told) return;
-        told = fresh.length;
-        onChange();
-      }).catch(() => {});
-      paths = fresh;
-      listing = false;
-      onChange();
-    },
-  };
-}

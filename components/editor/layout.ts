@@ -2,7 +2,7 @@ import { advance, cellsOf, rowEnds } from '../text/cells.ts';
 import { cutter, Pen } from '../text/styles.ts';
 import { theme } from '../text/theme.ts';
 import { type Draft, type Editor, move } from './editor.ts';
-import { FOLD, previous } from './motion.ts';
+import { FOLD, next, previous } from './motion.ts';
 
 export interface Layout {
   rows: string[];
@@ -54,7 +54,8 @@ export function moveRow(editor: Editor, step: -1 | 1, width: number): Editor | u
 export function fieldRow(draft: Draft, width: number, { masked = false } = {}): { row: string; column: number } {
   const text = masked ? '•'.repeat(draft.text.length) : shown(draft.text).replaceAll('\n', ' ');
   const excess = cellsOf(text.slice(0, draft.caret)) - (width - 1);
-  // One cell more than the excess, in case a wide character straddles the edge.
-  const start = excess > 0 ? Math.min(draft.caret, advance(text, 0, excess + 1).end) : 0;
+  const hidden = advance(text, 0, Math.max(0, excess));
+  // A wide character that straddles the edge goes too.
+  const start = hidden.cells < excess ? next(text, hidden.end) : hidden.end;
   return { row: text.slice(start, advance(text, start, width).end), column: cellsOf(text.slice(start, draft.caret)) };
 }

@@ -8,9 +8,9 @@ export interface Menu {
   note?: string;
 }
 
-const STEPS: Record<string, number> = { up: -1, 'ctrl+p': -1, down: 1, 'ctrl+n': 1 };
+const STEPS: Record<string, -1 | 1> = { up: -1, 'ctrl+p': -1, down: 1, 'ctrl+n': 1 };
 
-export const stepOf = (key: Key): -1 | 1 | undefined => STEPS[chord(key)] as -1 | 1 | undefined;
+export const stepOf = (key: Key): -1 | 1 | undefined => STEPS[chord(key)];
 
 export function stepped(menu: Menu, step: number): Menu {
   const count = Math.max(1, menu.items.length);

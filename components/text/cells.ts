@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 
-/** Longer than any real character. It bounds the segmenter, whose cost grows with its input. */
+/** Longer than any real character. It bounds the work on a flood of combining marks. */
 const LONGEST_CHARACTER = 32;
 
 // Characters that never join a neighbour, so that most text needs no segmenter:
@@ -11,7 +11,30 @@ const NARROW = new RegExp(`[${NARROW_RANGES}]`);
 const NOT_NARROW = new RegExp(`[^${NARROW_RANGES}]`);
 const WIDE = /[\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]/;
 
+const MOST_REMEMBERED = 10_000;
+
+/** The segmenter takes microseconds for each answer, and a text asks the same few questions over and over. */
+function remembering<T>(compute: (text: string) => T): (text: string) => T {
+  const answers = new Map<string, T>();
+  return (text) => {
+    let answer = answers.get(text);
+    if (answer === undefined) {
+      if (answers.size >= MOST_REMEMBERED) answers.clear();
+      answer = compute(text);
+      answers.set(text, answer);
+    }
+    return answer;
+  };
+}
+
 let segmenter: Intl.Segmenter | undefined;
+
+const isOneCharacter = remembering((text) => {
+  segmenter ??= new Intl.Segmenter();
+  return segmenter.segment(text).containing(0)?.segment === text;
+});
+
+const measure = remembering(stringWidth);
 
 /** Whether each code unit of a text is one character, one cell wide. */
 export const isNarrow = (text: string): boolean => !NOT_NARROW.test(text);
@@ -22,9 +45,16 @@ const standsAlone = (unit: string) => unit < '\x80' || WIDE.test(unit) || NARROW
 export function characterAt(text: string, index: number): string {
   const unit = text.charAt(index);
   if (standsAlone(unit) && standsAlone(text.charAt(index + 1))) return unit;
-  segmenter ??= new Intl.Segmenter();
-  return segmenter.segment(text.slice(index, index + LONGEST_CHARACTER)).containing(0)?.segment ?? unit;
+  let end = codePointEnd(text, index);
+  while (end < text.length && end - index < LONGEST_CHARACTER) {
+    const further = codePointEnd(text, end);
+    if (!isOneCharacter(text.slice(index, further))) break;
+    end = further;
+  }
+  return text.slice(index, end);
 }
+
+const codePointEnd = (text: string, index: number) => index + ((text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1);
 
 export function characterWidth(character: string): number {
   if (character.length === 1) {
@@ -32,7 +62,7 @@ export function characterWidth(character: string): number {
     if (WIDE.test(character)) return 2;
     if (NARROW.test(character)) return 1;
   }
-  return stringWidth(character);
+  return measure(character);
 }
 
 /** How much of an unstyled text, from `start`, fits in `limit` cells. */

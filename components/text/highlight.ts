@@ -1,3 +1,4 @@
+import { decoded } from './entities.ts';
 import { LANGUAGES } from './languages.ts';
 import { lazy } from './lazy.ts';
 import { type Style, theme } from './theme.ts';
@@ -29,8 +30,6 @@ const SCOPES: Record<string, Style> = {
   deletion: theme.error,
 };
 
-const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#x27;': "'" };
-
 const grammars = new Map(
   Object.entries(LANGUAGES).flatMap(([key, load]) => {
     const names = key.split(' ');
@@ -57,7 +56,7 @@ export function highlight(line: string, language: string, context: string[]): { 
   let lineNumber = 0;
   let openBefore = '';
   let openAfter = '';
-  // The last line is a space, so that a construct which ends with its line is closed by then.
+  // What is still open at the newline after this line is what the next line needs.
   const html = toHtml([...context, line, ' '].join('\n'));
   for (const [token, scope] of html.matchAll(/<span class="(?:hljs-)?([\w-]*)[^>]*>|<\/span>|\n|[^<\n]+/g)) {
     if (scope !== undefined) scopes.push(scope);
@@ -74,7 +73,7 @@ export function highlight(line: string, language: string, context: string[]): { 
 }
 
 function paint(html: string, scopes: string[]): string {
-  const text = html.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity);
+  const text = decoded(html);
   const style = SCOPES[scopes.findLast((scope) => scope in SCOPES || scope === 'subst') ?? ''];
   return style ? style(text) : text;
 }

@@ -1,10 +1,14 @@
 import type { MarkedToken, Token } from 'marked';
 import { printable } from '../../src/core/text.ts';
+import { decoded } from './entities.ts';
 import { lazy } from './lazy.ts';
 import { unstyled } from './styles.ts';
 import { theme } from './theme.ts';
 
 const parser = lazy(() => import('marked'));
+
+/** Call it while a reply is awaited, so that the reply's first marks are never drawn bare. */
+export const preloadMarkdown = (): void => void parser();
 
 /** Matching up emphasis takes quadratic time, and no prose has this many marks in one paragraph. */
 const MOST_MARKS = 200;
@@ -12,7 +16,7 @@ const MOST_MARKS = 200;
 /** One line of printable Markdown with its emphasis, code and links drawn. */
 export function inline(source: string): string {
   if (!/[*`~[\\&]|\b_|<br|:\/\//.test(source)) return source;
-  if ((source.match(/[*~[<]|\b_/g)?.length ?? 0) > MOST_MARKS) return source;
+  if ((source.match(/\*{1,3}|[~[<]|\b_|_\b/g)?.length ?? 0) > MOST_MARKS) return source;
   const tokens = parser()?.Lexer.lexInline(source);
   return tokens ? draw(tokens) : source;
 }
@@ -36,7 +40,7 @@ function drawToken(token: MarkedToken): string {
     case 'escape':
     case 'text':
       // A character reference such as &#27; can spell a control code.
-      return printable(token.text);
+      return printable(decoded(token.text));
     default:
       return /^<br ?\/?>$/.test(token.raw) ? '\n' : token.raw;
   }

@@ -13,7 +13,7 @@ export const loadCount = (): number => loads;
 /** A library that loads when it is first asked for, and is undefined until it has. */
 export function lazy<T>(load: () => Promise<T>): () => T | undefined {
   let value: T | undefined;
-  let loading: Promise<void> | undefined;
+  let asked = false;
   const arrive = (loaded: T) => {
     value = loaded;
     loads++;
@@ -21,7 +21,8 @@ export function lazy<T>(load: () => Promise<T>): () => T | undefined {
   };
   return () => {
     // An upgrade can remove the file from under a running program. Plain rows are better then than a crash.
-    loading ??= load().then(arrive, () => {});
+    if (!asked) load().then(arrive, () => {});
+    asked = true;
     return value;
   };
 }

@@ -44,9 +44,10 @@ function lastRows<T>(items: T[], count: number, rowsOf: (item: T) => string[]): 
 }
 
 function exactRows(line: string, width: number): string[] {
-  const text = revealed(line);
-  const rows = wrap(text, width, 'anywhere');
-  return rows.length > 1 ? wrapBeside({ first: '  ', rest: theme.muted('↳ ') }, text, width, 'anywhere') : rows;
+  const [first = '', ...rest] = wrap(revealed(line), width, 'anywhere');
+  if (rest.length === 0) return [first];
+  const mark = theme.muted('↳ ');
+  return [first, ...wrapBeside({ first: mark, rest: mark }, rest.join(''), width, 'anywhere')];
 }
 
 function terminalRows(line: string, view: TerminalView, width: number, clean: (text: string) => string): string[] {

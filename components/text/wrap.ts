@@ -7,8 +7,8 @@ const TAB_STOP = 4;
 
 function expandTabs(line: string): string {
   if (!line.includes('\t')) return line;
-  return line.replace(/([^\t]*)\t|[^\t]+$/g, (whole, before?: string) =>
-    before === undefined ? whole : before + ' '.repeat(TAB_STOP - (cellsOf(unstyled(before)) % TAB_STOP)),
+  return line.replace(/([^\t]*)(\t*)/g, (_, before: string, tabs: string) =>
+    tabs ? before + ' '.repeat(tabs.length * TAB_STOP - (cellsOf(unstyled(before)) % TAB_STOP)) : before,
   );
 }
 
