@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { entryFor } from '../core/entry.ts';
 import { messageOf } from '../core/errors.ts';
-import { type Content, type Image, note, text } from '../core/message.ts';
+import { type Content, note, text } from '../core/message.ts';
 import { oneLine } from '../core/text.ts';
-import type { TurnResult } from './handle.ts';
+import type { SendOptions, TurnResult } from './handle.ts';
 import { runTurn } from './loop.ts';
 import { type Inbox, type Parts, setActivity, startTurn, type Turn } from './turn.ts';
 
@@ -110,11 +110,11 @@ export function createConversation(parts: Parts, options: Options) {
   }
 
   return {
-    /** `typed` is what the user wrote, where `words` was made from it, as by a slash command. */
-    send: (words: string, images: Image[] = [], typed = words) =>
+    send: (words: string, { attached = [], shown = words }: SendOptions = {}) =>
       new Promise<TurnResult>((done) => {
-        const content = async () => [text(words), ...(await options.attachments(words)), ...images];
-        enqueue({ kind: 'message', typed, content, done });
+        // Only what the user typed can attach a file, never the text that a command makes of it.
+        const content = async () => [text(words), ...(await options.attachments(words && shown)), ...attached];
+        enqueue({ kind: 'message', typed: shown, content, done });
       }),
 
     /** Work that must not overlap a turn, and that an interrupt stops. */

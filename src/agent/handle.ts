@@ -1,5 +1,6 @@
-import type { Command } from '../core/command.ts';
-import type { Image } from '../core/message.ts';
+import type { Command, Conversation } from '../core/command.ts';
+import type { Dispatch } from '../core/event.ts';
+import type { Content } from '../core/message.ts';
 import type { Mode } from '../core/permission.ts';
 import type { Answer } from '../core/question.ts';
 import type { Terminals } from '../core/terminal.ts';
@@ -13,12 +14,19 @@ export interface TurnResult {
   steps: number;
 }
 
+export interface SendOptions {
+  /** Sent after the text, such as images or piped input. */
+  attached?: Content[];
+  /** What the user typed, where the text was made from it, as by a slash command. */
+  shown?: string;
+}
+
 /** What every front end drives. */
 export interface Agent {
   store: Store;
   terminals: Terminals;
   /** Starts a turn, or joins the running one at its next step. Resolves when that turn ends, and never rejects. */
-  send(text: string, images?: Image[]): Promise<TurnResult>;
+  send(text: string, options?: SendOptions): Promise<TurnResult>;
   /** Runs the user's own command, whose result the model sees. */
   runCommand(command: string): Promise<void>;
   /** Stops the turn and every process that it started. Returns the queued messages, which were never sent. */
@@ -30,3 +38,14 @@ export interface Agent {
   /** Ends every job and server. */
   close(): Promise<void>;
 }
+
+export interface AgentOptions {
+  /** Someone sees the terminals and can type into them. */
+  watched: boolean;
+  /** Throw if there is no key, where nobody could log in. */
+  needsModel?: boolean;
+  /** Hears every event, those of the start too. */
+  listener?: Dispatch;
+}
+
+export type OpenAgent = (conversation: Conversation, options: AgentOptions) => Promise<Agent>;

@@ -1,4 +1,5 @@
 import { subjectOf, text, type UserMessage } from '../core/message.ts';
+import type { Gate } from '../core/permission.ts';
 import { oneLine, plural } from '../core/text.ts';
 import type { ToolContext, ToolResult } from '../core/tool.ts';
 import type { SubagentView } from '../core/view.ts';
@@ -17,7 +18,7 @@ const OUTCOMES = { done: 'ok', failed: 'error', stopped: 'error', interrupted: '
 export async function runSubagent(
   parent: Parts,
   own: Partial<Parts>,
-  prompt: string,
+  { prompt, readOnlyCommands }: { prompt: string; readOnlyCommands?: boolean },
   context: ToolContext,
 ): Promise<ToolResult> {
   const store = createStore(parent.store.getState().status);
@@ -31,13 +32,26 @@ export async function runSubagent(
 
   const messages: UserMessage[] = [{ role: 'user', typed: prompt, content: [text(prompt)] }];
   const inbox = { take: async () => messages.splice(0), isEmpty: () => true };
-  const hooks = { ...parent.hooks, beforeStop: async () => undefined };
-  const result = await runTurn(startTurn({ ...parent, hooks, ...own, store }, context.signal), inbox);
+  const gate = readOnlyCommands ? refusingWrites(parent.gate) : parent.gate;
+  const result = await runTurn(startTurn({ ...parent, ...own, gate, store }, context.signal), inbox);
   stopSharing();
 
   const view = { ...viewOf(store.getState()), current: undefined, text: result.text };
   return { content: result.text, outcome: OUTCOMES[result.status], view };
 }
+
+const refusingWrites = (gate: Gate): Gate => ({
+  ...gate,
+  async authorise(call, effects, ...rest) {
+    if (await gate.isPure(effects.filter(({ kind }) => kind === 'command')))
+      return gate.authorise(call, effects, ...rest);
+    return {
+      allowed: false,
+      by: 'subagent',
+      reason: 'You may run only commands that change nothing, such as rg and ls.',
+    };
+  },
+});
 
 function viewOf({ history, running, reply }: State): SubagentView {
   const calls = callsOf(history).map(({ id, name, input, result }) => ({

@@ -1,7 +1,8 @@
-import type { Compaction, Entry } from '../core/entry.ts';
+import { type Compaction, type Entry, entryFor } from '../core/entry.ts';
 import { type Content, callsIn, type Message, note, type ResultMessage, text, textOf } from '../core/message.ts';
 import type { Request } from '../core/provider.ts';
-import { prefixOf } from '../store/selectors.ts';
+import { callsOf, messagesOf, prefixOf } from '../store/selectors.ts';
+import type { Store } from '../store/store.ts';
 
 type Rewrite = Extract<Entry, { type: 'compaction' | 'repair' }>;
 
@@ -27,8 +28,17 @@ export function transcriptOf(history: readonly Entry[]): Message[] {
   return paired(messages);
 }
 
-/** The answer to a call that was running when the agent died. */
-export function lostResult(callId: string): ResultMessage {
+/** On a resume, answers the calls that were running when the agent died. */
+export function answerLostCalls(store: Store): void {
+  const last = messagesOf(store.getState().history).findLast((message) => message.role !== 'result');
+  if (last?.role !== 'assistant') return;
+  const unanswered = callsOf(store.getState().history).filter(
+    ({ id, result }) => !result && callsIn(last).some((call) => call.id === id),
+  );
+  for (const { id } of unanswered) store.append(entryFor(lostResult(id)));
+}
+
+function lostResult(callId: string): ResultMessage {
   const content =
     'Interrupted: the agent ended during this call, so its effects are unknown. Check before repeating it.';
   return {

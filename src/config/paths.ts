@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -41,3 +42,6 @@ export function foldersUpFrom(folder: string, top?: string): string[] {
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
+
+/** A file name that stands for a folder. */
+export const shortHash = (path: string): string => createHash('sha256').update(path).digest('hex').slice(0, 16);

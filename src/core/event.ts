@@ -33,6 +33,10 @@ export interface Status {
   /** Absent until a model can be reached. */
   model?: ModelInfo;
   sandbox: 'checking' | 'ready' | 'unavailable';
+  /** Why auto mode asks here, as ask mode does: "no sandbox". */
+  autoAsks?: string;
+  /** The folder has settings of its own, about which the user has yet to be asked. */
+  trustUnknown?: boolean;
   branch?: string;
   /** The model is a script. */
   demo?: boolean;

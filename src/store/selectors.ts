@@ -1,5 +1,6 @@
 import type { Entry } from '../core/entry.ts';
 import { callsIn, type Message, textOf } from '../core/message.ts';
+import type { Mode } from '../core/permission.ts';
 import type { Outcome, PlanItem, View } from '../core/view.ts';
 
 type History = readonly Entry[];
@@ -18,6 +19,12 @@ export const messagesOf = perHistory((history): Message[] =>
 );
 
 export const prefixOf = (history: History) => history.find((entry) => entry.type === 'start');
+
+/** The mode that the user last chose. Never yolo, which has to be asked for each time. */
+export function savedModeOf(log: History): Mode | undefined {
+  const last = log.findLast((entry) => entry.type === 'settings' && entry.mode);
+  return last?.type === 'settings' && last.mode !== 'yolo' ? last.mode : undefined;
+}
 
 export interface CallRecord {
   id: string;

@@ -1,0 +1,24 @@
+import type { Paths } from '../config/paths.ts';
+import { type ProjectFile, saveTrust } from '../config/trust.ts';
+import type { Command, Conversation } from '../core/command.ts';
+
+/** `current` is the conversation to open again, under the new answer. */
+export const trustCommand = (paths: Paths, files: ProjectFile[], current: () => Conversation): Command => ({
+  name: 'trust',
+  description: "Choose whether this folder's own settings count",
+  async run(_, ui) {
+    if (files.length === 0) throw new Error('This folder has no settings, servers, skills or keys of its own.');
+    const { key } = await ui.ask({
+      kind: 'confirm',
+      title: 'Trust this folder?',
+      detail: 'These files can run programs, loosen permissions and choose where your code is sent.',
+      view: { kind: 'text', text: files.map((file) => file.shown).join('\n') },
+      choices: [
+        { key: 'y', label: 'trust them until they change' },
+        { key: 'n', label: 'work without them' },
+      ],
+    });
+    await saveTrust(paths, files, key === 'y');
+    await ui.open(current());
+  },
+});

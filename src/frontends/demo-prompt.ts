@@ -1,0 +1,1 @@
+export const DEMO_PROMPT = 'Write a function that shows seconds as a clock, and test it';

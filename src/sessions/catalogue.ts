@@ -1,0 +1,57 @@
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Paths, shortHash } from '../config/paths.ts';
+import { UsageError } from '../core/errors.ts';
+import { parseHeader } from './format.ts';
+
+const EXTENSION = '.jsonl';
+const LONGEST_HEADER = 8192;
+
+export interface Saved {
+  id: string;
+  file: string;
+  changedAt: number;
+}
+
+const rootOf = (paths: Paths) => join(paths.state, 'sessions');
+
+/** Each launch folder has a folder of its own, so that listing one never reads the others. */
+const folderOf = (paths: Paths) => join(rootOf(paths), shortHash(paths.cwd));
+
+export const fileFor = (paths: Paths, id: string): string => join(folderOf(paths), id + EXTENSION);
+
+const namesIn = (folder: string) => (existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : []);
+
+function savedIn(folder: string, idPrefix = ''): Saved[] {
+  return namesIn(folder)
+    .filter((name) => name.startsWith(idPrefix) && name.endsWith(EXTENSION))
+    .flatMap((name) => {
+      const file = join(folder, name);
+      const stats = statSync(file, { throwIfNoEntry: false });
+      return stats?.size ? { id: name.slice(0, -EXTENSION.length), file, changedAt: stats.mtimeMs } : [];
+    });
+}
+
+/** The launch folder's conversations, newest first. */
+export const listSaved = (paths: Paths): Saved[] => savedIn(folderOf(paths)).sort((a, b) => b.changedAt - a.changedAt);
+
+/** Finds a conversation of any folder by its id, or by the start of it. */
+export function findSaved(paths: Paths, id: string): Saved {
+  const root = rootOf(paths);
+  const [found, another] = namesIn(root).flatMap((name) => savedIn(join(root, name), id.toLowerCase()));
+  if (!found) throw new UsageError(`There is no conversation ${id}. Run coding-agent -r to pick from a list.`);
+  if (another) throw new UsageError(`Several conversations start with ${id}. Give more of the id.`);
+  return found;
+}
+
+export function titleOf({ file }: Saved): string {
+  const start = Buffer.allocUnsafe(LONGEST_HEADER);
+  const descriptor = openSync(file, 'r');
+  try {
+    const length = readSync(descriptor, start);
+    const end = start.subarray(0, length).indexOf('\n');
+    return parseHeader(start.toString('utf8', 0, end < 0 ? length : end))?.title ?? '(damaged)';
+  } finally {
+    closeSync(descriptor);
+  }
+}
