@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, UsageError } from '../core/errors.ts';
 
-/** The keys that `/login` saved, by service. */
+/** The keys that `/login` saved, by the service's name or the server's address. */
 export interface Credentials {
   file: string;
   /** Throws a `UsageError` if the file is there but cannot be read. */
   keys(): Readonly<Record<string, string>>;
-  save(service: string, key: string): Promise<void>;
+  save(name: string, key: string): Promise<void>;
 }
 
 const VERSION = 1;
@@ -20,11 +20,11 @@ export function openCredentials(configFolder: string): Credentials {
   return {
     file,
     keys: () => (keys ??= read(file).keys),
-    async save(service, key) {
+    async save(name, key) {
       const { default: writeFileAtomic } = await import('write-file-atomic');
       // Read afresh: another window may have saved a key since.
       const saved = read(file);
-      saved.keys[service] = key;
+      saved.keys[name] = key;
       mkdirSync(configFolder, { recursive: true, mode: 0o700 });
       writeFileAtomic.sync(file, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600 });
       keys = saved.keys;

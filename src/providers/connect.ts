@@ -2,7 +2,7 @@ import type { ModelChoice, ModelInfo, Provider, Request } from '../core/provider
 import { type Lesson, lessonFrom } from './adapt.ts';
 import { encodeBody } from './body.ts';
 import { cutPromptNote } from './cut-prompt.ts';
-import { type Endpoint, isLoopback, route } from './endpoint.ts';
+import { type Endpoint, isLoopback, keyNameOf, route } from './endpoint.ts';
 import { explain, reportOf, windowIn } from './failure.ts';
 import { fetchFor } from './http.ts';
 import type { KeySources } from './keys.ts';
@@ -38,7 +38,7 @@ export function connect(choice: ModelChoice, options: ConnectOptions): Connectio
   checkEffort(choice.effort);
   const { endpoint, id, name } = route(choice, options);
   const { service, label, wire, url } = endpoint;
-  const origin = { service: `${service?.name ?? url} ${wire}`, model: id };
+  const origin = { service: `${keyNameOf(endpoint)} ${wire}`, model: id };
   let target: Target = { ...traitsOf(id), origin, effort: choice.effort };
   const price = service && isLocal(service) ? FREE : target.price;
   let pricing = price && pricingAt(price);

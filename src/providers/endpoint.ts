@@ -1,8 +1,8 @@
 import type { Env } from '../config/paths.ts';
 import { UsageError } from '../core/errors.ts';
 import type { ModelChoice, Wire } from '../core/provider.ts';
-import { type Key, type KeySources, keyFor, keyInEnv, MissingKey } from './keys.ts';
-import { ANTHROPIC, CUSTOM_KEY_VARIABLE, isLocal, SERVICES, type Service } from './services.ts';
+import { findKey, type Key, type KeySources, MissingKey } from './keys.ts';
+import { ANTHROPIC, CUSTOM_KEY_VARIABLE, SERVICES, type Service } from './services.ts';
 
 /** A server, and the only key that may go to it. */
 export interface Endpoint {
@@ -28,12 +28,10 @@ export interface Route {
 /** Works out where a choice leads. It reads no more than the saved keys, and throws a `UsageError`. */
 export function route(choice: ModelChoice, sources: KeySources): Route {
   const { env } = sources;
-  const model = choice.model?.trim() || env.ANTHROPIC_MODEL?.trim() || undefined;
+  const model = choice.model?.trim() || undefined;
   if (choice.baseUrl) {
-    const wire =
-      choice.api ?? (/^claude-/.test(model ?? '') || /\/anthropic\b/.test(choice.baseUrl) ? 'anthropic' : 'chat');
-    const endpoint = endpointAt(choice.baseUrl, wire, keyInEnv([CUSTOM_KEY_VARIABLE], env));
-    const id = model ?? (wire === 'anthropic' ? ANTHROPIC.defaultModel : undefined);
+    const endpoint = customEndpoint(choice.baseUrl, choice.api ?? likelyWire(choice.baseUrl, model), sources);
+    const id = model ?? (endpoint.wire === 'anthropic' ? ANTHROPIC.defaultModel : undefined);
     if (!id) throw new UsageError(`Name the model that ${endpoint.label} serves, with -m.`);
     return { endpoint, id, name: id };
   }
@@ -42,7 +40,9 @@ export function route(choice: ModelChoice, sources: KeySources): Route {
   const [service, named] = whole ? [ANTHROPIC, model] : split(model, sources);
   const id = named || service.defaultModel;
   if (!id) throw new UsageError(`Name the model that ${service.label} serves: -m ${service.name}/MODEL.`);
-  const endpoint = endpointOf(service, sources);
+  const endpoint = serviceEndpoint(service, sources);
+  const [variable] = service.keyVariables;
+  if (variable && !endpoint.key) throw new MissingKey(endpoint.label, variable);
   const bothOpenAi = service.wire === 'responses' && choice.api === 'chat';
   if (choice.api && choice.api !== service.wire && !bothOpenAi) {
     throw new UsageError(
@@ -58,8 +58,15 @@ export function route(choice: ModelChoice, sources: KeySources): Route {
 export const nameOf = (service: Service, id: string): string =>
   service.models?.test(id) && !id.includes('/') ? id : `${service.name}/${id}`;
 
+/** Those with a key in the environment come first. */
+export function servicesWithKeys(sources: KeySources): Service[] {
+  const keyOf = (service: Service) => serviceEndpoint(service, sources).key;
+  const isSaved = (service: Service) => Number(keyOf(service)?.source === sources.credentials.file);
+  return SERVICES.filter(keyOf).sort((a, b) => isSaved(a) - isSaved(b));
+}
+
 function split(model: string | undefined, sources: KeySources): [Service, string | undefined] {
-  const fallback = () => SERVICES.find((service) => !isLocal(service) && keyFor(service, sources)) ?? ANTHROPIC;
+  const fallback = () => servicesWithKeys(sources)[0] ?? ANTHROPIC;
   if (!model) return [fallback(), undefined];
   const [prefix = '', ...rest] = model.split('/');
   const named = SERVICES.find(({ name }) => name === prefix.toLowerCase());
@@ -75,21 +82,31 @@ export function movedUrl({ urlVariable, url }: Service, env: Env): string | unde
   return value && value !== url ? value : undefined;
 }
 
-export function endpointOf(service: Service, sources: KeySources): Endpoint {
-  const { env } = sources;
-  const { label, wire, url, keyVariables, headersVariable } = service;
-  const moved = movedUrl(service, env);
-  // Saved keys stay with their service. With two variables set, the last is the one meant for a gateway.
-  const key = moved ? keyInEnv(keyVariables.toReversed(), env) : keyFor(service, sources);
-  const endpoint = moved ? endpointAt(moved, wire, key) : { service, label, wire, url, key };
-  if (!key && keyVariables[0]) throw new MissingKey(endpoint.label, keyVariables[0], !moved);
-  const lines = (headersVariable && env[headersVariable]) || '';
-  const headers = [...lines.matchAll(/^\s*([\w-]+)\s*:(.*)/gm)].map(([, name, value]) => [name, value?.trim()]);
-  return { ...endpoint, headers: Object.fromEntries(headers) };
+export const likelyWire = (address: string, model = ''): Wire =>
+  model.startsWith('claude-') || /\/anthropic\b/.test(address) ? 'anthropic' : 'chat';
+
+export function customEndpoint(address: string, wire: Wire, sources: KeySources): Endpoint {
+  const url = tidyUrl(address, wire);
+  return { label: new URL(url).host, wire, url, key: findKey([CUSTOM_KEY_VARIABLE], url, sources) };
 }
 
+export function serviceEndpoint(service: Service, sources: KeySources): Endpoint {
+  const { name, label, wire, keyVariables, headersVariable } = service;
+  const lines = (headersVariable && sources.env[headersVariable]) || '';
+  const pairs = [...lines.matchAll(/^\s*([\w-]+)\s*:(.*)/gm)].map(([, header, value]) => [header, value?.trim()]);
+  const headers = Object.fromEntries(pairs);
+  const moved = movedUrl(service, sources.env);
+  if (!moved) return { service, label, wire, url: service.url, headers, key: findKey(keyVariables, name, sources) };
+  const url = tidyUrl(moved, wire);
+  // With two variables set, the last is the one meant for a gateway.
+  return { label: new URL(url).host, wire, url, headers, key: findKey(keyVariables.toReversed(), url, sources) };
+}
+
+/** The name that an endpoint's key is saved under. A service's own key thus never follows a base URL. */
+export const keyNameOf = ({ service, url }: Endpoint): string => service?.name ?? url;
+
 /** Takes an address as people write it: with or without `/v1`, or with the whole path of a request. */
-export function endpointAt(address: string, wire: Wire, key?: Key): Endpoint {
+function tidyUrl(address: string, wire: Wire): string {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new UsageError(`"${address}" is not a server's address. It must start with http:// or https://.`);
@@ -99,7 +116,7 @@ export function endpointAt(address: string, wire: Wire, key?: Key): Endpoint {
   }
   const path = url.pathname.replace(/(\/messages|\/chat\/completions|\/responses)?\/*$/, '');
   const base = wire === 'anthropic' ? path.replace(/\/v1$/, '') : path || '/v1';
-  return { label: url.host, wire, url: url.origin + base + url.search, key };
+  return url.origin + base + url.search;
 }
 
 export const isLoopback = (url: URL): boolean => /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);

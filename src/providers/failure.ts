@@ -63,6 +63,8 @@ export function reportOf({ body, status }: ServiceError): Report {
   };
 }
 
+export const isBadKey = ({ status, clues }: Report): boolean => status === 401 || BAD_KEY.test(clues);
+
 /** The size of the context window, where an overflow error gives it. */
 export function windowIn({ message }: Report): number | undefined {
   const limit = /> (\d+) maximum|(?:maximum (?:context|prompt) length is|context size \(|token limit:) ?(\d+)/.exec(
@@ -83,14 +85,14 @@ export function explain(error: unknown, attempt: Attempt): ProviderError {
 
 function serviceFailure({ status, message, clues }: Report, attempt: Attempt): [string, Remedy] {
   const { endpoint, model, hasImages } = attempt;
-  const { label, key, service } = endpoint;
+  const { label, key } = endpoint;
   const masked = key && looksSecret(key.value) ? message.replaceAll(key.value, '[key]') : message;
   const quote = oneLine(printable(masked), 300).replace(/\.$/, '');
   const said = quote && quote !== '{}' ? ` (${quote})` : '';
 
-  if (status === 401 || BAD_KEY.test(clues)) {
-    if (!key) return [`${label} wants a key: give its address as --base-url, and set ${CUSTOM_KEY_VARIABLE}.`, 'none'];
-    return [`${label} rejected the API key from ${key.source}: correct it${service ? ', or use /login' : ''}.`, 'none'];
+  if (isBadKey({ status, message, clues })) {
+    if (!key) return [`${label} wants a key: use /login, or --base-url with ${CUSTOM_KEY_VARIABLE}.`, 'none'];
+    return [`${label} rejected the API key from ${key.source}: correct it, or use /login.`, 'none'];
   }
   if (status === 402 || NO_CREDIT.test(clues)) {
     return [`Your ${label} account is out of credit${said}: add some, or switch with /model.`, 'none'];

@@ -1,7 +1,7 @@
 import type { Credentials } from '../config/credentials.ts';
 import type { Env } from '../config/paths.ts';
 import { UsageError } from '../core/errors.ts';
-import { KEY_VARIABLES, type Service } from './services.ts';
+import { KEY_VARIABLES } from './services.ts';
 
 export interface KeySources {
   env: Env;
@@ -17,23 +17,17 @@ export interface Key {
 export class MissingKey extends UsageError {
   readonly variable: string;
 
-  constructor(label: string, variable: string, canLogIn: boolean) {
-    const logIn = canLogIn ? ', or start coding-agent and use /login' : '';
-    super(`There is no key for ${label}. Set ${variable}${logIn}.`);
+  constructor(label: string, variable: string) {
+    super(`There is no key for ${label}. Set ${variable}, or use /login in the full screen.`);
     this.variable = variable;
   }
 }
 
-export function keyInEnv(variables: readonly string[], env: Env): Key | undefined {
-  const source = variables.find((variable) => env[variable]?.trim());
-  return source ? { value: env[source]?.trim() ?? '', source } : undefined;
-}
-
-export function keyFor(service: Service, { env, credentials }: KeySources): Key | undefined {
-  const key = keyInEnv(service.keyVariables, env);
-  if (key) return key;
-  const value = credentials.keys()[service.name]?.trim();
-  return value ? { value, source: credentials.file } : undefined;
+/** The first of the variables that is set, else the key saved under this name. */
+export function findKey(variables: string[], name: string, { env, credentials }: KeySources): Key | undefined {
+  const variable = variables.find((candidate) => env[candidate]?.trim());
+  const value = (variable ? env[variable] : credentials.keys()[name])?.trim();
+  return value ? { value, source: variable ?? credentials.file } : undefined;
 }
 
 /** Local servers are given stand-ins such as "ollama", and masking those would garble ordinary text. */

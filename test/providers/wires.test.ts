@@ -101,14 +101,11 @@ describe.each(WIRES)('the %s wire', (wire) => {
     }
   });
 
-  test('keeps the tools when calls are forbidden, and sends no empty list', async () => {
-    const { ask, server } = await setUp(wire, ['a', 'b']);
-    await ask(undefined, { forbidCalls: true });
-    await ask(undefined, { forbidCalls: true, tools: [], system: '' });
-    const [forbidden, bare] = server.requests.map(({ body }) => body);
-    expect(forbidden.tools).toHaveLength(1);
-    expect(JSON.stringify(forbidden.tool_choice)).toContain('none');
-    expect([bare.tools, bare.tool_choice]).toEqual([undefined, undefined]);
+  test('sends no empty list of tools and no blank system prompt', async () => {
+    const { ask, server } = await setUp(wire, ['a']);
+    await ask(undefined, { tools: [], system: '' });
+    expect(server.requests[0].body.tools).toBeUndefined();
+    expect(server.requests[0].turns).toEqual([{ role: 'user', text: 'hello' }]);
   });
 
   test('goes on after its thinking has been dropped', async () => {

@@ -26,7 +26,7 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
     })),
   );
 
-  return ({ system, tools, messages, forbidCalls }) => {
+  return ({ system, tools, messages }) => {
     const turns: Turn[] = [];
     for (const message of messages) {
       const role = message.role === 'assistant' ? 'assistant' : 'user';
@@ -42,7 +42,6 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
       ...effortFields(target),
       system: system.trim() ? (full ? [{ type: 'text', text: system, ...CACHED }] : system) : undefined,
       tools: tools.length ? toolsOf(tools) : undefined,
-      tool_choice: forbidCalls && tools.length ? { type: 'none' } : undefined,
       messages: turns,
     };
   };

@@ -25,7 +25,7 @@ export function writer(target: Target): (request: Request) => OpenAI.ChatComplet
   );
   const effort = effortFor(target, target.effort ?? (target.claude ? 'medium' : undefined));
 
-  return ({ system, tools, messages, forbidCalls }) => {
+  return ({ system, tools, messages }) => {
     const sent: ChatMessage[] = system.trim() ? [{ role: 'system', content: contentOf([text(system)], target) }] : [];
     const add = (message: ChatMessage) => {
       const previous = sent.at(-1)?.role;
@@ -50,7 +50,6 @@ export function writer(target: Target): (request: Request) => OpenAI.ChatComplet
         reasoning_effort: effort as OpenAI.ReasoningEffort,
       }),
       tools: tools.length ? toolsOf(tools) : undefined,
-      tool_choice: forbidCalls && tools.length ? 'none' : undefined,
       messages: caches(target)
         ? sent.map((message, at) => (at && at < sent.length - 1 ? message : marked(message)))
         : sent,

@@ -34,14 +34,13 @@ function writer(target: Target): (request: Request) => OpenAI.Responses.Response
   const effort = effortFor(target, target.effort) as OpenAI.ReasoningEffort | undefined;
   const thinks = !target.plain && (target.thinking || effort);
 
-  return ({ system, tools, messages, forbidCalls }) => ({
+  return ({ system, tools, messages }) => ({
     model: target.origin.model,
     stream: true,
     store: false,
     ...(thinks && { reasoning: { effort, summary: 'auto' }, include: ['reasoning.encrypted_content'] }),
     instructions: system.trim() ? system : undefined,
     tools: tools.length ? toolsOf(tools) : undefined,
-    tool_choice: forbidCalls && tools.length ? 'none' : undefined,
     input: messages.flatMap(itemsOf),
   });
 }
