@@ -9,6 +9,8 @@ const MOST_ATTACHMENTS = 20;
 const LONGEST_PATH = 1024;
 /** An `@` inside a word, as in an e-mail address, starts no mention. */
 const MENTION = /(?<![\w@./\\-])@(?:"([^"\n]+)"|(\S+))/g;
+/** Where the sentence may go on: "@a.ts," or "@a.ts's". Not inside a name, or a missing "src.old" would attach "src". */
+const PUNCTUATION = /(?<=[^.])(?![/_-]|\.[\w./])[\p{P}`]|(?<=\w)\.\.\./gu;
 
 /** What the `@path` and `@"a b"` mentions in a message name. A mention that names nothing is just text. */
 export async function attachments(message: string, options: Folders & { seen?: Seen }): Promise<Content[]> {
@@ -30,11 +32,7 @@ export async function attachments(message: string, options: Folders & { seen?: S
   return content;
 }
 
-/** The word, then each start of it that punctuation ends, since a sentence goes on: "@a.ts," and "@a.ts's". */
+/** The word, then each start of it that punctuation ends. */
 function readingsOf(word: string): string[] {
-  const ends = [...word.matchAll(/(?![/_-])\p{P}|`/gu)].filter(
-    // A dot inside a name ends nothing, or a missing "src.old" would attach "src".
-    ({ 0: mark, index }) => index > 0 && !(mark === '.' && /\w/.test(word[index + 1] ?? '')),
-  );
-  return [word, ...ends.reverse().map(({ index }) => word.slice(0, index))];
+  return [word, ...[...word.matchAll(PUNCTUATION)].reverse().map(({ index }) => word.slice(0, index))];
 }

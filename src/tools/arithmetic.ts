@@ -4,17 +4,19 @@ import { codeOf } from '../core/errors.ts';
 
 /** About the most that the library's trigonometry supports. */
 const DIGITS = 500;
+/** The most for which the library can still tell neighbours apart: its tolerance must be a JavaScript number. */
+const WHOLE_DIGITS = 320;
 const ROUNDED_DIGITS = 30;
 const LONGEST_EXPRESSION = 2000;
 const TIME_LIMIT_MS = 2000;
 
 /** From numbers to a number. The library's other functions build matrices of any size, or evaluate text. */
-const FUNCTIONS = `abs sign sqrt cbrt nthRoot pow exp log log2 log10 round floor ceil fix mod gcd lcm factorial
+const FUNCTIONS = `abs sign sqrt cbrt pow exp log log2 log10 round floor ceil fix mod gcd lcm factorial
   combinations permutations min max sum prod mean median std variance hypot sin cos tan asin acos atan atan2
   sinh cosh tanh asinh acosh atanh`.split(/\s+/);
 
 // The default tolerances would have comparisons, `floor` and `mod` treat large neighbours as equal.
-const math = create(all as FactoryFunctionMap, { number: 'BigNumber', precision: DIGITS, relTol: 1e-300, absTol: 0 });
+const math = create(all as FactoryFunctionMap, { number: 'BigNumber', precision: DIGITS, relTol: 1e-323, absTol: 0 });
 
 export function evaluate(expression: string): string {
   if (!expression.trim()) throw new Error('The expression is empty.');
@@ -37,20 +39,27 @@ function withUsualSpellings(expression: string): string {
 
 /** Works from the leaves up, so that every value on the way is known to be in range before it is used. */
 function compute(node: MathNode): unknown {
-  if (math.isFunctionNode(node)) {
-    if (!FUNCTIONS.includes(node.fn.name)) throw new Error(`Unknown function. These exist: ${FUNCTIONS.join(' ')}.`);
-  } else if (!['Constant', 'Symbol', 'Operator', 'Parenthesis', 'Array'].some((kind) => node.type === `${kind}Node`)) {
-    throw new Error('Give one arithmetic expression, with no assignments, ranges or properties.');
-  }
-  const known = node.map((child, place) => (place === 'fn' ? child : new math.ConstantNode(compute(child) as number)));
-  const value = known.compile().evaluate();
+  const value = withKnownOperands(node).compile().evaluate();
   if (typeof value === 'function' || typeof value === 'string') throw new Error(`${node} is not a number.`);
-  if (math.isBigNumber(value)) {
-    if (!value.isFinite()) throw new Error(`${node} has no finite value.`);
-    if (value.e >= DIGITS || value.e < -2 * DIGITS)
-      throw new Error(`${node} has over ${DIGITS} digits. Use a command.`);
+  const size = math.isUnit(value) ? value.value : value;
+  if (math.isBigNumber(size)) {
+    if (!size.isFinite()) throw new Error(`${node} has no finite value.`);
+    if (size.e >= WHOLE_DIGITS || size.e < -2 * DIGITS) {
+      throw new Error(`${node} has over ${WHOLE_DIGITS} digits. Use a command.`);
+    }
   }
   return value;
+}
+
+function withKnownOperands(node: MathNode): MathNode {
+  const known = (operand: MathNode) => new math.ConstantNode(compute(operand) as number);
+  if (math.isFunctionNode(node)) {
+    if (!FUNCTIONS.includes(node.fn.name)) throw new Error(`Unknown function. These exist: ${FUNCTIONS.join(' ')}.`);
+    const operands = node.args.flatMap((operand) => (math.isArrayNode(operand) ? operand.items : [operand]));
+    return new math.FunctionNode(node.fn, operands.map(known));
+  }
+  if (['ConstantNode', 'SymbolNode', 'OperatorNode', 'ParenthesisNode'].includes(node.type)) return node.map(known);
+  throw new Error('Give one arithmetic expression, with no assignments, matrices, ranges or properties.');
 }
 
 function format(value: unknown): string {

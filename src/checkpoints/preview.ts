@@ -1,0 +1,59 @@
+import { relative } from 'node:path';
+import type { FileChange, PathState } from '../core/checkpoint.ts';
+import type { DiffView } from '../core/view.ts';
+import { type Difference, difference, diffView } from '../files/diff.ts';
+import type { Copies } from './copies.ts';
+
+/** Files beyond either limit are named, with no lines. */
+const COMPARED_FILES = 200;
+const COMPARING_MS = 1500;
+const LISTED_NAMES = 8;
+
+/** One line, whatever the name holds. */
+export const nameOf = (path: string, cwd: string): string =>
+  (relative(cwd, path) || '.').replace(/\p{Cc}/gu, (character) => JSON.stringify(character).slice(1, -1));
+
+export async function viewOf(
+  changes: (FileChange & { conflict?: string })[],
+  cwd: string,
+  copies: Copies,
+): Promise<DiffView> {
+  const deadline = performance.now() + COMPARING_MS;
+  const differences: Difference[] = [];
+  for (const [index, change] of changes.entries()) {
+    const path = nameOf(change.path, cwd);
+    const compared = index < COMPARED_FILES && performance.now() < deadline;
+    const [before, after] = compared ? [contentOf(change.before, copies), contentOf(change.after, copies)] : [];
+    const found: Difference =
+      before && after ? await difference(path, before, after) : { file: { path, hunks: [] }, added: 0, removed: 0 };
+    const notes = [change.conflict && `conflict: ${change.conflict}`, describe(change), found.file.note];
+    differences.push({ ...found, file: { ...found.file, note: notes.filter(Boolean).join('; ') } });
+  }
+  return diffView(differences);
+}
+
+function contentOf(state: PathState, copies: Copies): Buffer | undefined {
+  if (state.kind === 'file') return copies.read(state.hash);
+  if (state.kind === 'link') return Buffer.from(`link to ${state.target}`);
+  return state.kind === 'unsaved' ? undefined : Buffer.alloc(0);
+}
+
+export function describe({ before, after }: FileChange): string {
+  const verb = before.kind === 'absent' ? 'created' : after.kind === 'absent' ? 'deleted' : 'changed';
+  const unsaved = [after, before].find((state) => state.kind === 'unsaved');
+  if (unsaved) return `${verb} (${unsaved.why})`;
+  if (verb !== 'changed') return before.kind === 'folder' || after.kind === 'folder' ? `folder ${verb}` : verb;
+  if (before.kind !== after.kind) return `${before.kind} to ${after.kind}`;
+  const modeChanged = 'mode' in before && 'mode' in after && before.mode !== after.mode;
+  return modeChanged ? `mode ${before.mode.toString(8)} to ${after.mode.toString(8)}` : verb;
+}
+
+/** A line for each reason, such as "Stays as it is (over 10 MB): a.mp4, b.mp4". */
+export function byReason(heading: string, items: { path: string; why: string }[], cwd: string): string[] {
+  return [...new Set(items.map(({ why }) => why))].map((reason) => {
+    const paths = items.filter(({ why }) => why === reason).map(({ path }) => path);
+    const names = paths.slice(0, LISTED_NAMES).map((path) => nameOf(path, cwd));
+    const rest = paths.length > names.length ? ` and ${paths.length - names.length} more` : '';
+    return `${heading} (${reason}): ${names.join(', ')}${rest}`;
+  });
+}

@@ -1,0 +1,162 @@
+import { relative } from 'node:path';
+import { foldersUpFrom } from '../config/paths.ts';
+import type { FileChange, PathState } from '../core/checkpoint.ts';
+import { messageOf } from '../core/errors.ts';
+import { oneLine } from '../core/text.ts';
+import type { Effect } from '../core/tool.ts';
+import { realTarget } from '../files/disk.ts';
+import type { Store } from '../store/store.ts';
+import { Copies, type Index } from './copies.ts';
+import { Coverage, type Places } from './coverage.ts';
+import { KEPT_BYTES } from './limits.ts';
+import { capture, isUnexpected, lstat, sameState, stampOf, unsaved } from './path-state.ts';
+import { Snapshot } from './snapshot.ts';
+import { Watcher } from './watcher.ts';
+
+/**
+ * Tells the agent's changes from everyone else's. A file tool changes just the path that it names. A command can
+ * change anything, so the snapshot is updated as it starts and ends, and what differs in between is the agent's.
+ */
+export class Recorder {
+  readonly #closing = new AbortController();
+  readonly #coverage: Coverage;
+  readonly #copies: Copies;
+  readonly #snapshot: Snapshot;
+  #queue: Promise<unknown> = Promise.resolve();
+  #runningCommands = 0;
+  #tidied = false;
+  #toldOfGaps = false;
+
+  constructor(
+    private readonly places: Places,
+    private readonly store: Store,
+    private readonly watcher = new Watcher(),
+  ) {
+    this.#coverage = new Coverage(places);
+    this.#copies = new Copies(places.paths);
+    this.#snapshot = new Snapshot(this.#coverage, this.#copies, watcher, this.#closing.signal);
+  }
+
+  /** Updates the snapshot ahead of need, and prunes now and then. */
+  async catchUp(thorough: boolean): Promise<void> {
+    await this.#update({ thorough });
+    if (this.#tidied && this.#copies.addedBytes < KEPT_BYTES / 10) return;
+    this.#tidied = true;
+    const index: Index = new Map();
+    const inUse = new Set<string>();
+    for (const { state, stamp } of this.#snapshot.entries()) {
+      if (state.kind !== 'file') continue;
+      inUse.add(state.hash);
+      if (stamp) index.set(stamp, state.hash);
+    }
+    this.#copies.saveIndex(index);
+    await this.#copies.prune(inUse, this.#closing.signal);
+  }
+
+  around<T>(effects: Effect[], run: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (effects.some(({ kind }) => kind !== 'read' && kind !== 'write')) return this.#aroundCommand(run, signal);
+    return this.#aroundWrite(
+      effects.flatMap((effect) => (effect.kind === 'write' ? pathsMadeBy(effect.path) : [])),
+      run,
+    );
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    this.watcher.close();
+    await this.#queue;
+  }
+
+  async #aroundCommand<T>(run: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const started = this.#update({ commands: +1 });
+    try {
+      await unlessAborted(started, signal);
+    } catch (error) {
+      void this.#update({ commands: -1 });
+      throw error;
+    }
+    try {
+      this.#tellOfGaps();
+      return await run();
+    } finally {
+      await this.#update({ commands: -1 });
+    }
+  }
+
+  async #aroundWrite<T>(paths: string[], run: () => Promise<T>): Promise<T> {
+    // What a command has done to the same file so far must come earlier in the log.
+    if (this.#runningCommands) await this.#update();
+    const earlier = paths.map((path) => ({ path, before: this.#capture(path) }));
+    try {
+      return await run();
+    } finally {
+      const changes = earlier.map((change) => ({ ...change, after: this.#capture(change.path) }));
+      this.#record(changes.filter(({ before, after }) => !sameState(before, after)));
+      if (this.#runningCommands) await this.#update();
+    }
+  }
+
+  #capture(path: string): PathState {
+    const barrier = this.#coverage.barrier(path);
+    if (!barrier) return capture(path, this.#copies);
+    const stats = lstat(path);
+    return unsaved(barrier, stats && stampOf(stats));
+  }
+
+  /** Updates run one at a time. `commands` is how many start or end with this one. Never rejects. */
+  #update({ thorough = false, commands = 0 } = {}): Promise<unknown> {
+    this.#queue = this.#queue.then(async () => {
+      try {
+        if (this.#closing.signal.aborted) return;
+        const changes = await this.#snapshot.update(thorough);
+        if (this.#runningCommands) this.#record(changes);
+      } catch (error) {
+        if (!this.#closing.signal.aborted) this.store.notify('warning', `Undo missed a step: ${messageOf(error)}`);
+      } finally {
+        this.#runningCommands += commands;
+      }
+    });
+    return this.#queue;
+  }
+
+  #record(changes: FileChange[]): void {
+    if (changes.length === 0) return;
+    for (const { before } of changes) if (before.kind === 'file') this.#copies.keep(before.hash);
+    this.store.append({ type: 'checkpoint', changes });
+  }
+
+  /** Once, before the first command, and only of gaps that the user would not expect. */
+  #tellOfGaps(): void {
+    if (this.#toldOfGaps) return;
+    this.#toldOfGaps = true;
+    for (const folder of this.#coverage.tooWide) {
+      this.store.notify(
+        'info',
+        `In ${folder}, undo covers the file tools but not commands, as it holds your home folder.`,
+      );
+    }
+    const gaps = [];
+    for (const { path, state } of this.#snapshot.entries()) {
+      if (state.kind === 'unsaved' && isUnexpected(state.why)) gaps.push({ path, why: state.why });
+    }
+    if (gaps.length === 0) return;
+    const names = oneLine(gaps.map(({ path }) => relative(this.places.paths.cwd, path) || '.').join(', '), 200);
+    this.store.notify('warning', `Undo does not cover what commands do to ${names} (${gaps[0]?.why}).`);
+  }
+}
+
+/** The folders that a write to `path` would create, then the file itself. */
+function pathsMadeBy(path: string): string[] {
+  const paths = foldersUpFrom(realTarget(path));
+  return paths.filter((each, index) => index === 0 || !lstat(each)).reverse();
+}
+
+function unlessAborted(work: Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    void work.then(resolve).then(() => signal.removeEventListener('abort', stop));
+  });
+}
