@@ -59,14 +59,13 @@ export class Family {
   async stop(): Promise<void> {
     const startedAt = performance.now();
     let sent = 0;
-    for (let elapsed = 0; elapsed < GIVE_UP_MS; elapsed = performance.now() - startedAt) {
+    for (let elapsed = 0; elapsed < GIVE_UP_MS && this.isAlive(); elapsed = performance.now() - startedAt) {
       const due = ESCALATION.filter(([, after]) => after <= elapsed).length;
       if (due > sent || due === ESCALATION.length) {
         for (const member of this.members()) signal(member.pid, gentlest(member, due - 1));
         sent = due;
       }
       await sleep(elapsed < 20 ? 1 : 10);
-      if (!this.isAlive()) return;
     }
   }
 }

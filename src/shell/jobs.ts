@@ -13,6 +13,8 @@ export interface Task {
   sandboxed: boolean;
   /** The shell that started it. */
   owner: object;
+  /** Whether the sandbox is asking the user about a connection. */
+  needsPermission?: boolean;
   /** Set once it outlives its call. */
   jobId?: number;
   endedAt?: number;

@@ -7,15 +7,16 @@ import type { Shell } from './shell.ts';
 export async function report(
   shell: Shell,
   task: Task,
-  ending: { note?: string; summary?: string; outcome?: Outcome; ifSilent?: string },
+  ending: { note: string; summary?: string; outcome?: Outcome; ifSilent?: string },
 ): Promise<ToolResult> {
   const { run } = task;
   const { note, summary, outcome = 'ok', ifSilent = '(no output)' } = ending;
   const text = (await run.output.read(!run.finalView)).trimEnd();
-  const blocked = task.sandboxed ? shell.options.sandbox?.explain(text, run.startedAt) : undefined;
+  const result = { command: task.command, output: text, failed: outcome === 'error' };
+  const blocked = (task.sandboxed && (await shell.options.sandbox?.review(result))) || [];
   const view = run.finalView ?? (await run.output.view());
   return {
-    content: [text || ifSilent, ...[note, blocked].filter(Boolean).map((line) => `[${line}]`)].join('\n'),
+    content: [text || ifSilent, ...[note, ...blocked].map((line) => `[${line}]`)].join('\n'),
     view: { ...view, summary: summary ?? view.summary },
     outcome,
   };
@@ -32,6 +33,6 @@ export function describeRunning(task: Task): string {
   return `job ${jobId} is running${run.output.fullScreen ? ' full screen' : ''}`;
 }
 
-/** While the user holds the keyboard or is asked for a password, the model and the clock wait. */
-export const isWithUser = (shell: Shell, { run }: Task): boolean =>
-  run.held || (shell.options.watched && run.waitingFor === 'password');
+/** While the user holds the keyboard, or is asked for a password or a permission, the model and the clock wait. */
+export const isWithUser = (shell: Shell, { run, needsPermission = false }: Task): boolean =>
+  run.held || needsPermission || (shell.options.watched && run.waitingFor === 'password');

@@ -126,12 +126,18 @@ export class Run extends EventEmitter {
   stop(): Promise<void> {
     if (this.ending) return this.ending;
     this.stopping ??= (async () => {
-      // The keeper must neither start the command after this nor report how it died.
-      if (this.keeperLives) signal(this.keeper, 'SIGSTOP');
+      await this.family.stop();
+      // The keeper goes last, as that hangs up on the rest. It may have started the command only just now.
+      this.killKeeper();
       await this.family.stop();
       await this.end();
     })();
     return this.stopping;
+  }
+
+  private killKeeper(): void {
+    if (this.keeperLives) signal(this.keeper, 'SIGKILL');
+    this.keeperLives = false;
   }
 
   private receive(text: string): void {
@@ -202,7 +208,7 @@ export class Run extends EventEmitter {
       clearTimeout(this.lookTimer);
       this.pty.close();
       clearTimeout(this.frameTimer);
-      if (this.keeperLives) signal(this.keeper, 'SIGKILL');
+      this.killKeeper();
       if (this.stopping) collect(this.options.script.file);
       this.output.transcript.end();
       const view = await this.output.view();

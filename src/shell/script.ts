@@ -10,7 +10,9 @@ const KEEPER = [
   'trap : INT QUIT TERM',
   'file=$1 mark=$2',
   'shift 2',
-  '"$@" 9<>"$file"',
+  // Its own remarks, such as "Killed", are not the command's output.
+  'exec 8>&2 2>/dev/null',
+  '(exec "$@" 2>&8 8>&- 9<>"$file")',
   String.raw`printf '\033]%s;%s\007' "$mark" $?`,
   'while :; do kill -STOP $$; done',
 ].join('\n');

@@ -4,20 +4,13 @@ import { type Env, foldersUpFrom } from '../config/paths.ts';
 import type { Job, Terminals } from '../core/terminal.ts';
 import type { ToolContext } from '../core/tool.ts';
 import { Carried } from './carried.ts';
+import type { Confinement } from './confinement.ts';
 import { commandEnv } from './environment.ts';
 import { createJobs, type Jobs, type Task } from './jobs.ts';
 import type { Watchdog } from './watchdog.ts';
 
 /** A shorter password cannot be masked without garbling everything else. */
 const MIN_SECRET = 3;
-
-/** What the shell needs of a sandbox. */
-export interface Confinement {
-  /** The programs to put before bash, and the variables to add. Rejects if it cannot confine. */
-  enter(cwd: string): Promise<{ prefix: string[]; env: Env }>;
-  /** What to tell the model, if the sandbox seems to have blocked a command that started at `since` and printed this. */
-  explain(output: string, since: number): string | undefined;
-}
 
 export interface ShellOptions {
   cwd: string;
@@ -68,6 +61,14 @@ export function createShell(options: ShellOptions): Shell {
   let closed = false;
 
   const guard = () => watchdog?.guard([...live.values()].map(({ run }) => run.keeper));
+
+  // The proxy cannot tell whose connection waits, so every sandboxed command's clock stops.
+  sandbox?.watchQuestions((asking) => {
+    for (const task of live.values()) {
+      task.needsPermission = asking && task.sandboxed;
+      task.run.emit('change');
+    }
+  });
 
   /** Ties a task to its turn, and to the watchdog, until it ends. */
   function track(id: number, task: Task, signal: AbortSignal): void {
@@ -122,11 +123,10 @@ export function createShell(options: ShellOptions): Shell {
         if (command.includes('\0')) throw new Error('The command holds a NUL character, which bash cannot take.');
         if (sandboxed && !sandbox) throw new Error('There is no sandbox to run the command in.');
         const cwd = checkFolder(carried);
-        const [{ Run }, { startWatchdog }, env, confined] = await Promise.all([
+        const [{ Run }, { startWatchdog }, { prefix, env }] = await Promise.all([
           import('./run.ts'),
           import('./watchdog.ts'),
-          commandEnv(options.env, byUser),
-          sandboxed ? sandbox?.enter(cwd) : undefined,
+          commandEnv(options.env, byUser).then((env) => (sandboxed && sandbox?.enter(cwd, env)) || { prefix: [], env }),
         ]);
         if (signal.aborted || closed) throw new Error('Interrupted before the command started.');
 
@@ -137,9 +137,9 @@ export function createShell(options: ShellOptions): Shell {
         const file = join(outputDir, `script-${mark}`);
         const run = new Run({
           id,
-          script: { command, setup: carried.setup(sandboxed), prefix: confined?.prefix ?? [], mark, file },
+          script: { command, setup: carried.setup(sandboxed), prefix, mark, file },
           cwd,
-          env: { ...env, ...confined?.env },
+          env,
           outputDir,
           watched: options.watched,
           mask,
