@@ -14,6 +14,9 @@ import { ToolPane } from './ToolPane.tsx';
 import type { Size } from './terminal/display.ts';
 import { theme } from './text/theme.ts';
 
+/** Keeps a border's place, and leaves nothing of it to be selected. */
+const blank = (border: string) => ' '.repeat(border.length);
+
 /** From the top: the panes, a dialog, the queued messages, the draft or what stands in for it, the status bar. */
 export function App({ screen, size: { columns, rows } }: { screen: Screen; size: Size }) {
   const state = useStore(screen);
@@ -53,7 +56,7 @@ export function App({ screen, size: { columns, rows } }: { screen: Screen; size:
           rows={panel.rows}
           title={theme.strong(panel.title)}
           footer={isDeaf ? theme.warning('stop typing to answer') : theme.muted(panel.footer)}
-          tint={isQuestion ? theme.warning : theme.accent}
+          tint={state.solo ? blank : isQuestion ? theme.warning : theme.accent}
         />
       )}
       {panel?.caret && <Caret x={FRAME_COLUMNS / 2 + panel.caret.column} y={panelTop + 1 + panel.caret.row} />}

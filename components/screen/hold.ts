@@ -45,6 +45,6 @@ export function hold(screen: Screen): void {
 export function release(screen: Screen): void {
   const { agent, held } = screen.getState();
   if (held === undefined) return;
-  screen.setState({ held: undefined });
+  screen.setState({ held: undefined, typing: false });
   agent.terminals.release(held);
 }

@@ -7,11 +7,10 @@ import { hold, release, waitingFor } from './hold.ts';
 import { mouseRouter } from './mouse.ts';
 import { followBoth, followEnd, pickNeighbour, scroll, scrollPage, setTop } from './moving.ts';
 import { openSearch, pressInSearch } from './search.ts';
-import { hint, isWorking, type Screen } from './state.ts';
+import type { Screen } from './state.ts';
+import { stopKeysOf } from './stop-keys.ts';
 import { attempt } from './submit.ts';
 
-/** Two presses this close together are one gesture. */
-const DOUBLE_PRESS_MS = 1000;
 /** The pause after which a letter answers a question. */
 const TYPING_PAUSE_MS = 800;
 
@@ -24,49 +23,21 @@ const NEXT_MODE: Record<Mode, Mode> = { plan: 'ask', ask: 'auto', auto: 'plan', 
 export function inputRouter(screen: Screen): InputListener {
   const onMouse = mouseRouter(screen);
   const state = screen.getState;
-  const working = () => isWorking(state().agent.store.getState());
-  let ctrlC: { did: 'stop' | 'warn' | 'send'; at: number } | undefined;
+  const stopKeys = stopKeysOf(screen);
   let typingTimer: NodeJS.Timeout | undefined;
-
-  const justDid = (what: 'stop' | 'warn' | 'send') =>
-    ctrlC?.did === what && performance.now() - ctrlC.at < DOUBLE_PRESS_MS;
-
-  function stopTurn() {
-    const { agent, composer } = state();
-    ctrlC = { did: 'stop', at: performance.now() };
-    const unsent = agent.interrupt();
-    if (unsent.length > 0) composer.setDraft([...unsent, composer.text()].filter(Boolean).join('\n'));
-  }
-
-  function pressCtrlC(key: Key) {
-    const { composer, dialogs, search } = state();
-    if (justDid('stop')) return;
-    if (working()) stopTurn();
-    else if (dialogs[0]) dialogs[0].dismiss();
-    else if (search) screen.setState({ search: undefined });
-    else if (composer.handleKey(key)) return;
-    else if (composer.text()) composer.clear();
-    else if (justDid('warn')) screen.host.quit();
-    else {
-      ctrlC = { did: 'warn', at: performance.now() };
-      hint(screen, 'Press Ctrl+C again to quit');
-    }
-  }
-
-  function pressWhileHeld(terminal: number, pressed: string | undefined, bytes: string) {
-    if (pressed === 'ctrl+t') return release(screen);
-    if (pressed === 'ctrl+c' && justDid('send')) {
-      release(screen);
-      return stopTurn();
-    }
-    if (pressed === 'ctrl+c') ctrlC = { did: 'send', at: performance.now() };
-    state().agent.terminals.type(terminal, bytes);
-  }
 
   function noteTyping() {
     if (!state().typing) screen.setState({ typing: true });
     clearTimeout(typingTimer);
     typingTimer = setTimeout(() => screen.setState({ typing: false }), TYPING_PAUSE_MS).unref();
+  }
+
+  function pressWhileHeld(terminal: number, pressed: string | undefined, bytes: string) {
+    if (pressed === 'ctrl+t') return release(screen);
+    if (pressed === 'ctrl+c' && stopKeys.pressWhileHeld()) return;
+    // The command may end under the user's fingers, and a question follow.
+    noteTyping();
+    state().agent.terminals.type(terminal, bytes);
   }
 
   function pressInDialog(dialog: Dialog, key: Key): boolean {
@@ -105,7 +76,7 @@ export function inputRouter(screen: Screen): InputListener {
     else if (search) screen.setState({ search: undefined });
     else if (solo) screen.setState({ solo: false });
     else if (focus === 'tools' || picked || tops.chat || tops.tools) followBoth(screen);
-    else if (working()) stopTurn();
+    else stopKeys.stopTurn();
   }
 
   const shortcuts: Record<string, () => void> = {
@@ -133,7 +104,6 @@ export function inputRouter(screen: Screen): InputListener {
   function press(key: Key) {
     const { dialogs, search } = state();
     const pressed = chord(key);
-    if (pressed === 'ctrl+c') return pressCtrlC(key);
     if (dialogs[0] && pressInDialog(dialogs[0], key)) return;
     if (key.kind !== 'key' || pressed === 'backspace') noteTyping();
     const isUsed = search ? pressInSearch(screen, search, key) : pressInPanes(pressed) || pressInDraft(key);
@@ -146,6 +116,7 @@ export function inputRouter(screen: Screen): InputListener {
     if (event?.kind === 'mouse') {
       if (held === undefined) onMouse(event);
     } else if (held !== undefined) pressWhileHeld(held, event && chord(event), bytes);
+    else if (event && chord(event) === 'ctrl+c') stopKeys.press(event, hint?.text);
     else if (event) press(event);
   };
 }

@@ -23,12 +23,13 @@ function openCalls(screen: Screen, size: Size): void {
   const { conversation, picked, tops } = state;
   const calls = shownCalls(conversation);
   const ids = [calls.at(calls.count - 1)?.id, picked, ...Object.keys(conversation.running)];
+  const before = toolBlocks(state, size);
   const views = ids.flatMap((id) => {
-    const call = calls.at(calls.indexOf(id));
-    return call?.view ? [[call.id, call.view] as const] : [];
+    const index = calls.indexOf(id);
+    const call = calls.at(index);
+    return call?.view && before.rows(index).length > 1 ? [[call.id, call.view] as const] : [];
   });
   const opened = new Map([...views, ...state.opened]);
-  const before = toolBlocks(state, size);
   const [top] = viewportOf(before, tops.tools, size.rows).rows;
   screen.setState({ opened });
   const call = top && calls.at(top.block);
@@ -72,7 +73,7 @@ export function pick(screen: Screen, callId: string | undefined): void {
 export function pickNeighbour(screen: Screen, step: 1 | -1): void {
   const { conversation, picked } = screen.getState();
   const calls = shownCalls(conversation);
-  const index = picked === undefined ? calls.count : calls.indexOf(picked);
+  const index = calls.indexOf(picked) < 0 ? calls.count : calls.indexOf(picked);
   if (index + step >= calls.count) followEnd(screen, 'tools');
   else pick(screen, calls.at(index + step)?.id);
 }

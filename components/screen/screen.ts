@@ -4,6 +4,7 @@ import type { State } from '../../src/store/state.ts';
 import { questionDialog } from '../dialogs/question.ts';
 import { createComposer } from '../editor/composer.ts';
 import { replyStream } from '../panes/chat.ts';
+import { preloadMarkdown } from '../text/inline.ts';
 import { onHighlighterLoaded } from '../text/lazy.ts';
 import { callAttention } from './attention.ts';
 import { commandsOf } from './commands.ts';
@@ -28,6 +29,8 @@ function dialogsFor(screen: Screen, [first]: State['questions']): ScreenState['d
 
 function show(screen: Screen, conversation: State): void {
   const state = screen.getState();
+  // The parser loads while the model thinks, so that a reply's first words are drawn with it.
+  if (conversation.activity.kind !== 'idle') preloadMarkdown();
   const wasUndone = conversation.history.length < state.conversation.history.length;
   screen.setState({
     conversation,

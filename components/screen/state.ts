@@ -35,7 +35,7 @@ export interface ScreenState {
   held?: number;
   /** The user typed a moment ago, so a letter is part of a sentence and no answer. */
   typing: boolean;
-  /** Shown in the status bar until the next key. */
+  /** Shown in the status bar until the next key, or for a few seconds. */
   hint?: { level: NoticeLevel; text: string };
 }
 
@@ -61,6 +61,10 @@ export interface Screen extends StoreApi<ScreenState> {
 export const isWorking = ({ activity, running }: State): boolean =>
   activity.kind !== 'idle' || Object.keys(running).length > 0;
 
+const HINT_MS = 5000;
+
 export function hint(screen: Screen, text: string, level: NoticeLevel = 'info'): void {
-  screen.setState({ hint: { level, text } });
+  const shown = { level, text };
+  screen.setState({ hint: shown });
+  setTimeout(() => screen.getState().hint === shown && screen.setState({ hint: undefined }), HINT_MS).unref();
 }

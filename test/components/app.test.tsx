@@ -89,9 +89,10 @@ test('Shift+Tab goes round the modes, never into yolo', () => {
 
 test('opening a conversation closes the old one, and a failure keeps it', async () => {
   const next = recordingAgent([user('the other')]);
-  const outcomes = [() => Promise.reject(new Error('No such conversation.')), async () => next.agent];
+  let tries = 0;
+  const open = () => (tries++ === 0 ? Promise.reject(new Error('No such conversation.')) : Promise.resolve(next.agent));
   const commands = [command('resume', (_, ui) => ui.open({ kind: 'new' }))];
-  const app = mount({ log: [user('this one')], commands, open: () => outcomes.shift()!() });
+  const app = mount({ log: [user('this one')], commands, open });
   app.type('/resume\r');
   await app.sees(/this one.*No such conversation/s);
   app.type('/resume\r');
