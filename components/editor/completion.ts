@@ -25,7 +25,7 @@ export function targetAt({ text, caret }: Draft): Target | undefined {
   const wordEnd = caret + after.search(/\s|$/);
   if (/^\/[^\s/]*$/.test(before)) return { kind: 'command', query: before.slice(1), start: 0, end: wordEnd };
 
-  const mention = /(?<=^|\s)@(?:"([^"\n]{0,300})|([^\s"]{0,300}))$/.exec(before);
+  const mention = /(?<![\w@./\\-])@(?:"([^"\n]{0,300})|([^\s"]{0,300}))$/.exec(before);
   if (!mention) return undefined;
   const [, quoted, bare = ''] = mention;
   const end = quoted === undefined ? wordEnd : caret + (/^[^"\n@]*"/.exec(after)?.[0].length ?? 0);

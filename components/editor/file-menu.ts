@@ -1,5 +1,6 @@
 import { fileSuggestion } from './completion.ts';
-import { listFiles, matchFiles } from './files.ts';
+import { listFiles } from './files.ts';
+import { matchFiles } from './match.ts';
 import type { Menu } from './menu.ts';
 
 /** The `@` menu. Each time it opens, it answers from the last list of files while a new one is made. */

@@ -10,6 +10,10 @@ import { fit, fitMargin, hang, type Margin, wrap } from './wrap.ts';
 const TABLE_SAMPLE = 30;
 /** Past this much of one line, the rest is drawn as it is. */
 const LONGEST_STYLED_LINE = 250_000;
+/** Highlighting is most of the cost of a long block, and every resize pays it again. */
+const MOST_HIGHLIGHTED_LINES = 1000;
+/** Characters with no width could make one row grow for ever. */
+const LONGEST_CARRIED_ROW = 5000;
 const CODE_INDENT = '  ';
 
 const FENCE = /^( *)(`{3,}(?!.*`)|~{3,}) *([\w+#-]*)/;
@@ -21,6 +25,24 @@ const UNDECIDED_IN_CODE = /^[\s>]*[`~]*$/;
 /** How a piece of source ends: with its line, cut from a long line, or with more still to arrive. */
 export type Ending = 'line' | 'cut' | 'open';
 
+interface Fence {
+  marker: string;
+  indent: number;
+  language: string;
+  /** What the highlighter needs of the earlier lines. */
+  context: string[];
+  lines: number;
+}
+
+/** The last row of a line that was cut, which the next piece adds to. */
+interface Carried {
+  row: string;
+  margin: Margin;
+  breaking: Breaking;
+  /** Of the line so far. */
+  length: number;
+}
+
 /**
  * Lays out Markdown a line at a time. A parser for whole documents lets a later line change an earlier one; here a
  * row that has been returned is final, so a streaming reply never jumps and is never parsed twice.
@@ -28,12 +50,11 @@ export type Ending = 'line' | 'cut' | 'open';
  */
 export class Blocks {
   private containers: Container[] = [];
-  private fence?: { marker: string; indent: number; language: string; context: string[] };
+  private fence?: Fence;
   /** Lines that are, or may become, a table. */
   private held: string[] = [];
   private columns?: Columns;
-  /** The last row of a line that was cut, which the next piece adds to. */
-  private carried?: { row: string; margin: Margin; breaking: Breaking; length: number };
+  private carried?: Carried;
   /** A blank row is drawn only between two blocks. */
   private gap?: string;
   private started = false;
@@ -82,7 +103,7 @@ export class Blocks {
     const [, indent = '', marker, language = ''] = FENCE.exec(text) ?? [];
     const [hashes, level = ''] = HEADING.exec(text) ?? [];
     if (marker) {
-      this.fence = { marker, indent: indent.length, language, context: [] };
+      this.fence = { marker, indent: indent.length, language, context: [], lines: 0 };
       const { first, rest } = marginOf(this.containers);
       if (first !== rest) this.drawRow('');
       else if (this.containers.length === 0) this.leaveGap();
@@ -97,7 +118,7 @@ export class Blocks {
     else this.drawText(prose(text, ending), ending);
   }
 
-  private code(text: string, ending: Ending, fence: NonNullable<Blocks['fence']>): void {
+  private code(text: string, ending: Ending, fence: Fence): void {
     const trimmed = text.trim();
     if (trimmed.startsWith(fence.marker) && /^(`+|~+)$/.test(trimmed) && indentOf(text) < fence.indent + 4) {
       this.fence = undefined;
@@ -105,13 +126,14 @@ export class Blocks {
       return;
     }
     const line = text.slice(Math.min(fence.indent, indentOf(text)));
-    const { styled, context } = highlight(line, fence.language, fence.context);
-    this.fence = { ...fence, context };
+    const language = fence.lines < MOST_HIGHLIGHTED_LINES ? fence.language : '';
+    const { styled, context } = highlight(line, language, fence.context);
+    this.fence = { ...fence, context, lines: fence.lines + 1 };
     const { first, rest } = marginOf(this.containers);
     this.drawText(styled, ending, { first: first + CODE_INDENT, rest: rest + CODE_INDENT }, 'anywhere');
   }
 
-  private continueLine(source: string, ending: Ending, carried: NonNullable<Blocks['carried']>): void {
+  private continueLine(source: string, ending: Ending, carried: Carried): void {
     const isProse = !this.fence && carried.length < LONGEST_STYLED_LINE;
     this.drawText(carried.row + (isProse ? prose(source, ending) : source), ending, carried.margin, carried.breaking);
   }
@@ -147,6 +169,7 @@ export class Blocks {
   private drawText(styled: string, ending: Ending, margin = marginOf(this.containers), breaking: Breaking = 'words') {
     const { first, rest, room } = fitMargin(margin, this.width);
     const rows = wrap(styled, room, breaking);
+    if (ending === 'cut' && (rows.at(-1)?.length ?? 0) > LONGEST_CARRIED_ROW) rows.push('');
     const row = ending === 'cut' ? rows.pop() : undefined;
     const length = (this.carried?.length ?? 0) + styled.length;
     const next = { first: rows.length > 0 ? rest : first, rest };

@@ -26,7 +26,9 @@ export function continued(containers: Container[], line: string, inCode: boolean
     const stays = item ? inCode || indent === text.length || indent >= item.marker + 2 : QUOTE.test(text);
     if (!stays) break;
     text = item ? text.slice(Math.min(indent, item.text)) : text.replace(QUOTE, '');
-    kept.push({ item, first: rest, rest });
+    // Models often indent less than the marker asks for. What is nested deeper counts from that indent.
+    const isShallow = item && !inCode && text !== '' && indent < item.text;
+    kept.push({ item: isShallow ? { ...item, text: indent } : item, first: rest, rest });
   }
   return [kept, text];
 }

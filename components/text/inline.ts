@@ -26,7 +26,8 @@ const draw = (tokens: Token[]): string => (tokens as MarkedToken[]).map(drawToke
 function drawToken(token: MarkedToken): string {
   switch (token.type) {
     case 'strong':
-      return theme.strong(draw(token.tokens));
+      // Here __init__ is a Python name far more often than it is bold.
+      return /^__\w+__$/.test(token.raw) ? token.raw : theme.strong(draw(token.tokens));
     case 'em':
       return theme.emphasis(draw(token.tokens));
     case 'del':

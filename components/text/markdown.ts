@@ -7,27 +7,22 @@ import { loadCount } from './lazy.ts';
 const LONGEST_PIECE = 2000;
 const CUTS_TO_TRY = 20;
 
-export function markdownRows(source: string, width: number): string[] {
-  const blocks = new Blocks(width);
-  const rows: string[] = [];
-  const end = layOut(source, 0, blocks, rows);
-  return rows.concat(blocks.preview(printable(source.slice(end)), true));
-}
+export const markdownRows = (source: string, width: number): string[] => markdownStream(width)(source, true);
 
 /**
  * For a reply that is still arriving: call the result with all of the source so far. Only what is new is laid out.
- * What could still change its shape is held back, so draw the finished reply with `markdownRows`.
+ * What could still change its shape is held back until `finished`.
  */
-export function markdownStream(width: number): (source: string) => string[] {
+export function markdownStream(width: number): (source: string, finished?: boolean) => string[] {
   const start = () => ({ blocks: new Blocks(width), rows: [] as string[], source: '', loads: loadCount() });
   let done = start();
-  return (source) => {
+  return (source, finished = false) => {
     if (done.loads !== loadCount() || source.slice(0, done.source.length) !== done.source) done = start();
     const end = layOut(source, done.source.length, done.blocks, done.rows);
     done.source = source.slice(0, end);
     // Half of a surrogate pair waits for its other half.
     const unfinished = source.slice(end).replace(/[\ud800-\udbff]$/, '');
-    return done.rows.concat(done.blocks.preview(printable(unfinished), false));
+    return done.rows.concat(done.blocks.preview(printable(unfinished), finished));
   };
 }
 

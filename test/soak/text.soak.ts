@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { matchFiles } from '../../components/editor/files.ts';
+import { matchFiles } from '../../components/editor/match.ts';
 import { loadCount } from '../../components/text/lazy.ts';
 import { markdownRows, markdownStream } from '../../components/text/markdown.ts';
 import { plainRows } from '../../components/text/plain.ts';
@@ -43,7 +43,7 @@ test.each(Object.keys(REPLIES))('a long %s reply streams to the rows that it has
     await timed(`${kind}, ${length / 1000} KB`, () => {
       for (let end = 0; end < source.length; end += 133) stream(source.slice(0, end));
     });
-    expect(stream(source)).toEqual(markdownRows(source, 80));
+    expect(stream(source, true)).toEqual(markdownRows(source, 80));
   }
 });
 

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { createComposer } from '../../../components/editor/composer.ts';
-import { matchFiles } from '../../../components/editor/files.ts';
+import { matchFiles } from '../../../components/editor/match.ts';
 import { scratch } from '../../support/scratch.ts';
 import { keysOf } from './support.ts';
 
@@ -127,5 +127,6 @@ test('the best match is found among thousands of poor ones, whatever signs the q
   const paths = Array.from({ length: 25_000 }, (_, index) => `d/a/t/e${index}.ts`);
   paths.push('packages/core/source/date.ts', 'app/[id]/(x)+^-\\.ts');
   expect((await matchFiles(paths, 'DATE', () => true))?.[0]).toBe('packages/core/source/date.ts');
+  expect(await matchFiles(paths, 'dte', () => true)).toContain('packages/core/source/date.ts');
   expect(await matchFiles(paths, '[id](x)+^-\\', () => true)).toEqual(['app/[id]/(x)+^-\\.ts']);
 });

@@ -77,6 +77,7 @@ test.each([
   '<div>kept</div>',
   'C:\\Users\\me',
   '42',
+  'edit __init__.py',
   '#1 is fine',
 ])('leaves %j as it is', (source) => {
   expect(drawn(source, 80)).toEqual([source]);
@@ -85,6 +86,10 @@ test.each([
 test('a character reference cannot spell a control code', () => {
   expectSound(markdownRows('a &#27;[2J &#x9b; [b](x&#27;]0;y&#7;) `&#27;`', 80), 80);
   expect(drawn('a &amp; b &lt; c')).toEqual(['a & b < c']);
+});
+
+test('a list nests under a number with two spaces as with three', () => {
+  expect(drawn('1. a\n  - b\n    - c\n  - d')).toEqual(['1. a', '   ◦ b', '     • c', '   ◦ d']);
 });
 
 test('a longer fence holds a shorter one', () => {
@@ -182,9 +187,9 @@ test('any source gives sound rows, and the same rows however it is split', () =>
       const stream = markdownStream(width);
       for (let frame = 1; frame < frames; frame++)
         expectSound(stream(whole.slice(0, (whole.length * frame) / frames)).slice(-4), width);
-      expect(stream(whole)).toEqual(markdownStream(width)(whole));
+      expect(stream(whole, true)).toEqual(markdownRows(whole, width));
       expectSound(markdownRows(text, width), width);
     }),
-    { ...seeded, numRuns: Number(process.env.RUNS ?? 100) },
+    { ...seeded, numRuns: 100 },
   );
 });

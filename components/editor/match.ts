@@ -1,0 +1,69 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { printable } from '../../src/core/text.ts';
+
+/** Searching gives way to typing after each batch. */
+const BATCH = 10_000;
+/** How many matches of each kind are worth the full ranking. */
+const SHORTLIST = 100;
+const MOST_RESULTS = 50;
+
+/**
+ * The best fuzzy matches. Ranking every path of a large repository is too slow, so plain searches make
+ * a shortlist first. Resolves to undefined as soon as the answer is no longer wanted.
+ */
+export async function matchFiles(paths: string[], query: string, wanted: () => boolean): Promise<string[] | undefined> {
+  const { default: fuzzysort } = await import('fuzzysort');
+  const typed = query.toLowerCase();
+  const typedFolders = nameStart(typed);
+  const [named, together, inName, scattered] = [new Shortest(), new Shortest(), new Shortest(), new Shortest()];
+
+  for (let start = 0; start < paths.length; start += BATCH) {
+    if (start > 0) await nextTurn();
+    if (!wanted()) return undefined;
+    for (const path of paths.slice(start, start + BATCH)) {
+      if (!named.wants(path)) continue;
+      const lower = path.toLowerCase();
+      const name = nameStart(lower);
+      if (lower.includes(typed)) (lower.startsWith(typed, name - typedFolders) ? named : together).add(path);
+      else if (inName.wants(path) && hasInOrder(lower, typed, name)) inName.add(path);
+      else if (scattered.wants(path) && hasInOrder(lower, typed, 0)) scattered.add(path);
+    }
+  }
+
+  const others = [together, inName, scattered].flatMap((kind) => kind.best());
+  const ranked = fuzzysort.go(query, others, { limit: MOST_RESULTS, threshold: 0 }).map((result) => result.target);
+  fuzzysort.cleanup();
+  return [...named.best(), ...ranked].filter(canBeMentioned).slice(0, MOST_RESULTS);
+}
+
+const nameStart = (path: string) => path.lastIndexOf('/', path.length - 2) + 1;
+
+function hasInOrder(text: string, letters: string, from: number): boolean {
+  let found = 0;
+  for (let at = from; at < text.length && found < letters.length; at++) {
+    if (text.charCodeAt(at) === letters.charCodeAt(found)) found++;
+  }
+  return found === letters.length;
+}
+
+const canBeMentioned = (path: string) => printable(path) === path && !/["\n]/.test(path);
+
+/** Keeps the shortest paths that it is given. */
+class Shortest {
+  #paths: string[] = [];
+  #longest = Number.POSITIVE_INFINITY;
+
+  wants(path: string): boolean {
+    return path.length < this.#longest;
+  }
+
+  add(path: string): void {
+    if (!this.wants(path) || this.#paths.push(path) < 2 * SHORTLIST) return;
+    this.#paths = this.best();
+    this.#longest = this.#paths.at(-1)?.length ?? 0;
+  }
+
+  best(): string[] {
+    return this.#paths.sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, SHORTLIST);
+  }
+}
