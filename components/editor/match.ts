@@ -23,27 +23,32 @@ export async function matchFiles(paths: string[], query: string, wanted: () => b
     for (const path of paths.slice(start, start + BATCH)) {
       if (!named.wants(path)) continue;
       const lower = path.toLowerCase();
-      const name = nameStart(lower);
-      if (lower.includes(typed)) (lower.startsWith(typed, name - typedFolders) ? named : together).add(path);
-      else if (inName.wants(path) && hasInOrder(lower, typed, name)) inName.add(path);
-      else if (scattered.wants(path) && hasInOrder(lower, typed, 0)) scattered.add(path);
+      const from = latestStart(lower, typed);
+      if (from < 0) continue;
+      if (lower.includes(typed))
+        (lower.startsWith(typed, nameStart(lower) - typedFolders) ? named : together).add(path);
+      else (lower.includes('/', from) ? scattered : inName).add(path);
     }
   }
 
-  const others = [together, inName, scattered].flatMap((kind) => kind.best());
-  const ranked = fuzzysort.go(query, others, { limit: MOST_RESULTS, threshold: 0 }).map((result) => result.target);
+  const ranked = [[...together.best(), ...inName.best()], scattered.best()].flatMap((shortlist) =>
+    fuzzysort.go(query, shortlist, { limit: MOST_RESULTS, threshold: 0 }).map((result) => result.target),
+  );
   fuzzysort.cleanup();
   return [...named.best(), ...ranked].filter(canBeMentioned).slice(0, MOST_RESULTS);
 }
 
 const nameStart = (path: string) => path.lastIndexOf('/', path.length - 2) + 1;
 
-function hasInOrder(text: string, letters: string, from: number): boolean {
-  let found = 0;
-  for (let at = from; at < text.length && found < letters.length; at++) {
-    if (text.charCodeAt(at) === letters.charCodeAt(found)) found++;
+/** The last place from which a text holds these letters in order, or -1. */
+function latestStart(text: string, letters: string): number {
+  let at = text.length;
+  for (let index = letters.length - 1; index >= 0 && at >= 0; index--) {
+    const code = letters.charCodeAt(index);
+    do at--;
+    while (at >= 0 && text.charCodeAt(at) !== code);
   }
-  return found === letters.length;
+  return at;
 }
 
 const canBeMentioned = (path: string) => printable(path) === path && !/["\n]/.test(path);

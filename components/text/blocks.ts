@@ -73,6 +73,7 @@ export class Blocks {
   /** The rows for the end of the source, leaving this layout as it is. */
   preview(source: string, finished: boolean): string[] {
     const copy: Blocks = Object.assign(new Blocks(this.width), this);
+    copy.rows = [];
     if (source !== '' || copy.carried) copy.add(source, finished ? 'line' : 'open');
     if (!finished && (copy.held.length > 1 || copy.held[0]?.startsWith('|'))) copy.drawRow(theme.muted('table…'));
     else copy.endTable();
