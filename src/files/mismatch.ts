@@ -15,6 +15,7 @@ export function ambiguous(content: string, matches: number[]): Error {
 
 /** Shows the closest text, so that the model can get the edit right without reading the file again. */
 export function notFound(content: string, sought: string): Error {
+  if (!content) return new Error('old_string was not found: the file is empty. Use write_file.');
   const lines = content.split(/\r?\n/);
   const wanted = sought.trim().split('\n');
   const start = Math.max(0, closestStart(lines.map(outline), wanted.map(outline)));

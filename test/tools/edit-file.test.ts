@@ -50,7 +50,8 @@ test('a failed edit shows the closest text', async () => {
 });
 
 test('names the cause of an edit that makes no sense', async () => {
-  const t = toolsIn({ f: 'a' });
+  const t = toolsIn({ f: 'a', empty: '' });
+  await expect(t.edit('empty', 'a', 'b')).rejects.toThrow('the file is empty');
   await expect(t.edit('f', '', 'x')).rejects.toThrow('old_string is empty');
   await expect(t.edit('f', 'a', 'a')).rejects.toThrow('the same');
   await expect(t.edit('g', 'a', 'b')).rejects.toThrow('does not exist');
