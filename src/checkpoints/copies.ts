@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Paths } from '../config/paths.ts';
+import { type Paths, shortHash } from '../config/paths.ts';
 import { replacePath } from '../files/disk.ts';
 import { hashOf } from '../files/seen.ts';
 import { KEPT_BYTES, KEPT_DAYS } from './limits.ts';
@@ -18,7 +18,7 @@ export class Copies {
   addedBytes = 0;
 
   constructor(paths: Paths) {
-    this.#folder = join(paths.state, 'snapshots', hashOf(Buffer.from(paths.workspace)).slice(0, 16));
+    this.#folder = join(paths.state, 'snapshots', shortHash(paths.workspace));
   }
 
   add(bytes: Buffer): string {

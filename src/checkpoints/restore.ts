@@ -91,6 +91,16 @@ function ensureFolder(path: string): void {
 
 const setMode = (path: string, mode: number) => withOpen(path, (fd) => fs.fchmodSync(fd, mode));
 
-/** Acts on a path, unless one of its folders is a link. */
-const at = (path: string, act: (name: string) => void) =>
-  withFolder(dirname(path), (folder) => act(join(folder, basename(path))));
+/** Acts on a path, unless one of its folders is a link. A read-only folder is made writable for that long. */
+function at(path: string, act: (name: string) => void): void {
+  withFolder(dirname(path), (folder) => {
+    const { mode } = fs.statSync(folder);
+    const readOnly = !(mode & 0o200);
+    if (readOnly) fs.chmodSync(folder, mode | 0o200);
+    try {
+      act(join(folder, basename(path)));
+    } finally {
+      if (readOnly) fs.chmodSync(folder, mode);
+    }
+  });
+}

@@ -215,3 +215,15 @@ test('brings back the workspace folder itself, and goes on watching it', async (
   await w.undo();
   expect(w.read('a')).toBe('0');
 });
+
+test('puts a file back in a read-only folder, which stays read-only', async () => {
+  const w = workspace({ 'd/a': '0' });
+  w.sh('chmod 555 d');
+  const before = contents(w.cwd);
+  w.say('go');
+  await w.run('printf 1 > d/a');
+  await w.undo();
+  const after = contents(w.cwd);
+  w.sh('chmod 755 d');
+  expect(after).toEqual(before);
+});
