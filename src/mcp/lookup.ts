@@ -16,6 +16,12 @@ const WHOLE_MATCHES = 5;
 const OTHER_MATCHES_BYTES = 4000;
 const INSTRUCTIONS_LIMIT = 2000;
 
+/** Whether a subagent may use the tool of this name. */
+export type Allows = (name: string) => boolean;
+
+/** What rules call the reading of a server's resources. No tool's name has a dot, so it covers nothing else. */
+const readingOf = (server: string) => `${prefixOf(server)}resources.read`;
+
 interface Match {
   server: Server;
   name: string;
@@ -46,14 +52,14 @@ export async function findTool(servers: Server[], name: string): Promise<McpTool
 }
 
 /** Three fixed tools, through which the model reaches whatever the servers offer now or later. */
-export function lookupTools(servers: Server[]): Tool[] {
+export function lookupTools(servers: Server[], allows: Allows): Tool[] {
   const overview = servers.map(({ name, tools, summary }) => ({
     name,
     description: [...tools.values()].map((tool) => tool.name).join(' ') || summary,
   }));
 
   async function mustFind(name: string): Promise<McpTool> {
-    const tool = await findTool(servers, name);
+    const tool = allows(name) && (await findTool(servers, name));
     if (!tool) throw new Error(`There is no tool named ${name}. Look for it with mcp_search.`);
     return tool;
   }
@@ -66,7 +72,8 @@ export function lookupTools(servers: Server[]): Tool[] {
       effects: () => [],
       async run({ query }, { signal }) {
         await settle(servers, SEARCH_WAIT_MS);
-        const matches = search((await Promise.all(servers.map((server) => offersOf(server, signal)))).flat(), query);
+        const offers = await Promise.all(servers.map((server) => offersOf(server, allows, signal)));
+        const matches = search(offers.flat(), query);
         const content = report(servers, matches);
         return { content, view: { kind: 'text', text: listing(matches, 1000), summary: `${matches.length} found` } };
       },
@@ -89,10 +96,10 @@ export function lookupTools(servers: Server[]): Tool[] {
       name: 'mcp_read',
       description: 'Reads a resource of an MCP server.',
       schema: z.object({ server: z.string().regex(/^[\w-]+$/), uri: z.string() }),
-      // No tool's name has a dot, so a rule for this covers nothing else.
-      effects: ({ server }) => [{ kind: 'server', tool: `${prefixOf(server)}resources.read`, readOnly: true }],
+      effects: ({ server }) => [{ kind: 'server', tool: readingOf(server), readOnly: true }],
       async run({ server: name, uri }, { signal }) {
         const server = servers.find((each) => each.name === name);
+        if (!allows(readingOf(name))) throw new Error(`You may not read from ${name}.`);
         if (!server) throw new Error(`The servers are: ${servers.map((each) => each.name).join(', ')}.`);
         const result = await server.use((client) => client.readResource({ uri }, { signal }), signal);
         return { content: await resourceContent(result) };
@@ -101,14 +108,16 @@ export function lookupTools(servers: Server[]): Tool[] {
   ];
 }
 
-async function offersOf(server: Server, signal: AbortSignal): Promise<Match[]> {
-  const tools = toolsOf(server).map(({ name, description, parameters }) => ({
-    server,
-    name,
-    description,
-    usage: `Arguments: ${JSON.stringify(parameters)}`,
-  }));
-  if (server.status !== 'connected') return tools;
+async function offersOf(server: Server, allows: Allows, signal: AbortSignal): Promise<Match[]> {
+  const tools = toolsOf(server)
+    .filter(({ name }) => allows(name))
+    .map(({ name, description, parameters }) => ({
+      server,
+      name,
+      description,
+      usage: `Arguments: ${JSON.stringify(parameters)}`,
+    }));
+  if (server.status !== 'connected' || !allows(readingOf(server.name))) return tools;
   const options = { signal, timeout: SEARCH_WAIT_MS };
   // Many servers offer one of these lists and fail on the other.
   const [fixed, templates] = await Promise.all([

@@ -62,13 +62,18 @@ export function toSubagent(found: Found, { fields, body }: Markdown): Subagent {
   const allowed = toolList(fields, 'tools');
   const denied = toolList(fields, 'disallowedtools') ?? [];
   const listed = (tool: string) => (!allowed || covers(allowed, tool)) && !covers(denied, tool);
-  const searchOnly = !listed('bash') && ['Grep', 'Glob', 'LS'].some(listed);
+  const searchOnly = !listed('bash') && !covers(denied, 'bash') && ['Grep', 'Glob', 'LS'].some(listed);
+  /** Tools that the listed ones cannot do without, as a command that runs on becomes a job. */
+  function isImplied(tool: string): boolean {
+    if (covers(denied, tool)) return false;
+    if (tool === 'mcp_search' || tool === 'mcp_call') return allowed?.some((name) => name.startsWith('mcp__')) ?? false;
+    return tool === 'bash' ? searchOnly : tool === 'job' && listed('bash');
+  }
   return {
     ...identity(found, fields),
     prompt: body,
     model: model === 'inherit' ? undefined : model,
-    // A command that runs on becomes a job, so the two tools go together.
-    mayUse: (tool) => listed(tool) || (tool === 'bash' && searchOnly) || (tool === 'job' && listed('bash')),
+    mayUse: (tool) => listed(tool) || isImplied(tool),
     searchOnly,
   };
 }

@@ -56,9 +56,9 @@ test("server-everything's tools, images, resources and prompts work", async () =
 });
 
 test('a slow server is named and holds nothing up, and its tools work once it is there', async () => {
-  const mcp = startMcp({ slow: fakeServer({ waitFor: 'go' }), quick: fakeServer() });
+  const mcp = startMcp({ slow: fakeServer({ waitFor: 'go' }), quick: fakeServer() }, { startWaitMs: 0 });
   await mcp.find('mcp__quick__echo');
-  expect((await mcp.names(0)).filter((name) => !name.includes('quick'))).toEqual(LOOKUP);
+  expect((await mcp.names()).filter((name) => !name.includes('quick'))).toEqual(LOOKUP);
   expect(mcp.notices).toEqual([expect.stringContaining('slow is slow to start')]);
   const calling = mcp.text('mcp_call', { name: 'mcp__slow__echo', arguments: { a: 1 } });
   writeFileSync(join(mcp.paths.cwd, 'go'), '');
@@ -67,7 +67,7 @@ test('a slow server is named and holds nothing up, and its tools work once it is
 
 test('hundreds of tools stay out of the request, and a search finds each, new ones too', async () => {
   const mcp = startMcp({ big: fakeServer({ count: 900 }) });
-  const tools = await mcp.toolsAtStart(20_000);
+  const tools = await mcp.toolsAtStart();
   expect(tools.map((tool) => tool.name)).toEqual(LOOKUP);
   expect(tools[0].description.length).toBeLessThan(700);
   expect(await mcp.text('mcp_search', { query: 'topic777x' })).toMatch(
@@ -77,6 +77,17 @@ test('hundreds of tools stay out of the request, and a search finds each, new on
   await expect(mcp.call('mcp_call', { name: 'mcp__big__grown' })).rejects.toThrow('no tool named');
   await mcp.call('mcp__big__grow');
   await expect.poll(() => mcp.text('mcp_search', { query: 'grown' }), PATIENT).toContain('mcp__big__grown');
+});
+
+test("a subagent's limits hold for searches and generic calls too", async () => {
+  const mcp = startMcp({ a: fakeServer() });
+  const allows = (name) => ['mcp__a__echo', 'mcp_search', 'mcp_call'].includes(name);
+  const run = async (name, input) =>
+    (await mcp.find(name, allows)).run(input, { signal: new AbortController().signal });
+  expect(await mcp.names(allows)).toEqual(['mcp__a__echo', 'mcp_search', 'mcp_call']);
+  expect(await mcp.find('mcp__a__crash', allows)).toBeUndefined();
+  expect((await run('mcp_search', { query: '' })).content.match(/mcp__\w+/g)).toEqual(['mcp__a__echo']);
+  await expect(run('mcp_call', { name: 'mcp__a__crash' })).rejects.toThrow('no tool named');
 });
 
 test('odd names get distinct valid ones that route back, and odd schemas stay out of the request', async () => {

@@ -14,7 +14,7 @@ export const fakeServer = (faults = {}) => ({
   args: [join(ROOT, 'test/mcp/fake-server.js'), JSON.stringify(faults)],
 });
 
-export function startMcp(servers, { env = {}, cwd = scratch(), home = scratch() } = {}) {
+export function startMcp(servers, { env = {}, cwd = scratch(), home = scratch(), startWaitMs = 20_000 } = {}) {
   const notices = [];
   const commandEnv = { PATH: `${join(ROOT, 'node_modules/.bin')}:${process.env.PATH}`, ...env };
   const paths = findPaths(cwd, { HOME: home });
@@ -23,6 +23,7 @@ export function startMcp(servers, { env = {}, cwd = scratch(), home = scratch() 
     paths,
     env: { ...commandEnv, ANTHROPIC_API_KEY: 'the-agents-key' },
     commandEnv,
+    startWaitMs,
     notify: (_, text) => notices.push(text),
   });
   onTestFinished(mcp.close);
@@ -33,7 +34,7 @@ export function startMcp(servers, { env = {}, cwd = scratch(), home = scratch() 
     paths,
     notices,
     call,
-    names: async (waitMs = 20_000) => (await mcp.toolsAtStart(waitMs)).map((tool) => tool.name),
+    names: async (allows) => (await mcp.toolsAtStart(allows)).map((tool) => tool.name),
     text: (name, input) =>
       call(name, input).then(({ content }) => (typeof content === 'string' ? content : textOf(content))),
     slash: (argument, ui) => mcp.commands()[0].run(argument, ui),
