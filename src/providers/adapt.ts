@@ -22,11 +22,11 @@ const LESSONS: [RegExp[], Lesson][] = [
   [[/tool.call id/i, /\b9\b/], { traits: { callIds: /^[a-zA-Z0-9]{9}$/ } }],
   [
     [
-      /(not|n't|no \w+ found that) support\w* (\w+ )?(image|vision|multimodal)|image(_url| input|s)? (is|are) (not|only) supported|variant .image|not a multimodal/i,
+      /(not|n't|no \w+ found that) support\w* (\w+ )?(image|vision|multimodal)|image(_url| input|s)? (is|are) (not|only) supported|variant .image|not a multimodal|should be 'Input text'/i,
     ],
     { traits: { blind: true }, note: 'This model cannot see images, so it gets a note in place of each.' },
   ],
-  [[/^(?!.*(context|budget_tokens)).*max_tokens/is], { traits: { maxOutput: 8192 } }],
+  [[/^(?!.*budget_tokens).*max_tokens/s], { traits: { maxOutput: 8192 } }],
   [
     [new RegExp(`${OPTIONAL_FIELD.source}|${UNKNOWN_FIELD.source}`, 'i')],
     {
@@ -37,8 +37,8 @@ const LESSONS: [RegExp[], Lesson][] = [
 ];
 
 /** The first lesson that fits a refusal and has not been learnt yet. */
-export function lessonFrom({ status, clues }: Report, learnt: ReadonlySet<Lesson>): Lesson | undefined {
+export function lessonFrom({ status, clues }: Report, learnt: readonly Lesson[]): Lesson | undefined {
   // llama.cpp reports what its chat template refuses as a 500.
   if (![400, 404, 422, 500].includes(status ?? 0)) return undefined;
-  return LESSONS.find(([signs, lesson]) => !learnt.has(lesson) && signs.every((sign) => sign.test(clues)))?.[1];
+  return LESSONS.find(([signs, lesson]) => !learnt.includes(lesson) && signs.every((sign) => sign.test(clues)))?.[1];
 }

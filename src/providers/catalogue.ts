@@ -3,8 +3,8 @@ import type { Env } from '../config/paths.ts';
 import { ProviderError } from '../core/provider.ts';
 import { printable } from '../core/text.ts';
 import type { Endpoint } from './endpoint.ts';
+import { baseOf, fetchFor } from './endpoint-fetch.ts';
 import { explain, isBadKey, reportOf } from './failure.ts';
-import { baseOf, fetchFor } from './http.ts';
 import { ServiceError } from './wire.ts';
 
 export class KeyRefused extends Error {}

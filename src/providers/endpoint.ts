@@ -118,5 +118,3 @@ function tidyUrl(address: string, wire: Wire): string {
   const base = wire === 'anthropic' ? path.replace(/\/v1$/, '') : path || '/v1';
   return url.origin + base + url.search;
 }
-
-export const isLoopback = (url: URL): boolean => /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);

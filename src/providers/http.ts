@@ -1,65 +1,46 @@
 import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
+import type { Agent, IncomingMessage } from 'node:http';
 import type { Env } from '../config/paths.ts';
 import { UsageError } from '../core/errors.ts';
-import { type Endpoint, isLoopback } from './endpoint.ts';
 
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
-/** The SDKs add headers from the process's environment, which are meant for their vendor alone. Only these pass. */
-const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
+const NO_BODY = [204, 205, 304];
+
+export const isLoopback = (url: URL): boolean => /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);
 
 /**
- * A `fetch` for one endpoint, which adds its key. Node's own is slower to start and to exit, gives up on a slow model
- * after five minutes, and ignores proxies. This one follows no redirect, so the key reaches no other host.
+ * Node's own `fetch` is slower to start and to exit, gives up on a slow model after five minutes, and ignores proxies.
+ * This one follows no redirect, so a key reaches no other host.
  */
-export function fetchFor(endpoint: Endpoint, env: Env): Fetch {
-  const base = new URL(endpoint.url);
-  const proxy = proxyFor(base, env);
-  const own = { ...keyHeaders(endpoint), ...endpoint.headers };
-  let transport: ReturnType<typeof openTransport> | undefined;
-
-  return async (url, { method, body, signal, headers } = {}) => {
-    transport ??= openTransport(base.protocol === 'https:', proxy);
-    const { http, agent } = await transport;
-    const passed = [...new Headers(headers)].filter(([name]) => SDK_HEADERS.includes(name));
-    const target = new URL(String(url));
-    for (const [name, value] of base.searchParams) target.searchParams.set(name, value);
-    const request = http.request(target, {
-      agent,
-      method,
-      signal: signal ?? undefined,
-      headers: { ...Object.fromEntries(passed), ...own },
-    });
+export function httpFetch(env: Env): Fetch {
+  const agents = new Map<string, Agent>();
+  return async (address, { method, body, signal, headers } = {}) => {
+    const url = new URL(String(address));
+    const http = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
+    // With no timeout, a connection outlives a long command or a pause between turns.
+    const agent = agents.get(url.origin) ?? (await proxyAgent(url, env)) ?? new http.Agent({ keepAlive: true });
+    agents.set(url.origin, agent);
+    const fields = Object.fromEntries(new Headers(headers));
+    const request = http.request(url, { agent, method, signal: signal ?? undefined, headers: fields });
     // Once the response has begun, its stream reports the same failure.
     request.on('error', () => {});
-    const [response] = (await once(request.end(body), 'response')) as [IncomingMessage];
-    return new Response(response, { status: response.statusCode, headers: response.headers as Record<string, string> });
+    request.end(body instanceof URLSearchParams ? String(body) : body);
+    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    const init = { status: response.statusCode, headers: response.headers as Record<string, string> };
+    // Node's `Response` takes any async iterable, which its type does not say.
+    if (!NO_BODY.includes(init.status ?? 0)) return new Response(response as unknown as ReadableStream, init);
+    response.resume();
+    return new Response(null, init);
   };
 }
 
-/** The address without its query, which `fetchFor` adds to each request. */
-export const baseOf = (endpoint: Endpoint): string => endpoint.url.replace(/\?.*/, '');
-
-function keyHeaders({ key, wire, service }: Endpoint): Record<string, string> {
-  if (!key) return {};
-  if (/[^ -~]/.test(key.value)) {
-    throw new UsageError(
-      `The key from ${key.source} holds a line break or a character that no key has. Copy it again.`,
-    );
-  }
-  const bearer = { authorization: `Bearer ${key.value}` };
-  // Servers that imitate Anthropic differ in which header they read.
-  return wire === 'anthropic' && !service ? { ...bearer, 'x-api-key': key.value } : bearer;
-}
-
-async function openTransport(secure: boolean, proxy: URL | undefined) {
-  const http = secure ? await import('node:https') : await import('node:http');
-  // With no timeout, the connection outlives a long command or a pause between turns.
+async function proxyAgent(url: URL, env: Env): Promise<Agent | undefined> {
+  const proxy = proxyFor(url, env);
+  if (!proxy) return undefined;
   const options = { keepAlive: true };
-  if (!proxy) return { http, agent: new http.Agent(options) };
-  if (secure) return { http, agent: new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options) };
-  return { http, agent: new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options) };
+  if (url.protocol === 'http:') return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options);
+  return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options);
 }
 
 export function proxyFor(url: URL, env: Env): URL | undefined {

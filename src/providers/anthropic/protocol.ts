@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import { APIError } from '@anthropic-ai/sdk/core/error';
-import { baseOf } from '../http.ts';
+import { baseOf } from '../endpoint-fetch.ts';
 import { type Protocol, SDK_OPTIONS, ServiceError } from '../wire.ts';
 import { reader } from './read.ts';
 import { writer } from './write.ts';

@@ -68,8 +68,9 @@ export function reader(onDelta: (delta: Delta) => void): Reader<Anthropic.RawMes
       }
     },
     result() {
-      if (!stopped) return undefined;
       const stop = STOPS[ending?.stop_reason ?? ''] ?? 'end';
+      // A reply that says why it was cut short needs no last event: asking again would only repeat it.
+      if (!stopped && stop === 'end') return undefined;
       const note = ending?.stop_details?.explanation ?? ending?.stop_details?.category ?? undefined;
       return { ...finishParts([...blocks.values()].map(toPart), stop), usage, note };
     },

@@ -25,10 +25,9 @@ export function gatherCalls(onDelta: (delta: Delta) => void) {
     if (!name) return call ?? (id ? all.findLast((known) => known.id === id) : all.at(-1));
     if (!call?.name) return call;
     if (name !== call.name) return undefined;
-    // The same name again is a second call only if the first has all of its arguments.
-    const renamed = Boolean(id) && id !== call.id;
-    const mayBegin = json.trimStart().startsWith('{') || (renamed && !json);
-    return mayBegin && isWhole(call.json) ? undefined : call;
+    // The same name again begins a second call only where the first cannot go on.
+    if (json) return json.trimStart().startsWith('{') && isWhole(call.json) ? undefined : call;
+    return id && id !== call.id && (!call.json || isWhole(call.json)) ? undefined : call;
   }
 
   function add(fragment: CallFragment): void {

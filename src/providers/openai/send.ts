@@ -2,7 +2,8 @@ import { OpenAI } from 'openai/client';
 import { APIError } from 'openai/core/error';
 import { _iterSSEMessages as serverSentEvents } from 'openai/core/streaming';
 import type { Endpoint } from '../endpoint.ts';
-import { baseOf, type Fetch } from '../http.ts';
+import { baseOf } from '../endpoint-fetch.ts';
+import type { Fetch } from '../http.ts';
 import { SDK_OPTIONS, type Send, ServiceError } from '../wire.ts';
 
 export const DONE = '[DONE]';

@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { Env, Paths } from '../config/paths.ts';
-import { messageOf } from '../core/errors.ts';
-import type { ModelChoice } from '../core/provider.ts';
-import { printable } from '../core/text.ts';
-import { type Connection, connect } from '../providers/connect.ts';
-import { type KeySources, MissingKey } from '../providers/keys.ts';
-import { probe } from '../providers/probe.ts';
+import type { Env, Paths } from './config/paths.ts';
+import { messageOf } from './core/errors.ts';
+import type { ModelChoice } from './core/provider.ts';
+import { printable } from './core/text.ts';
+import { type Connection, connect } from './providers/connect.ts';
+import { type KeySources, MissingKey } from './providers/keys.ts';
+import { probe } from './providers/probe.ts';
 
 interface Options extends KeySources {
   choice: ModelChoice;
@@ -98,7 +98,8 @@ async function checkGit({ cwd }: Paths, env: Env): Promise<Finding> {
     });
     return { level: 'ok', text: stdout.trim() };
   } catch {
-    const fix = 'Install it (apt install git, or xcode-select --install), so that /undo covers what commands change.';
+    const fix =
+      'Install it (apt install git, or xcode-select --install), so that the agent can read history and commit.';
     return { level: 'warning', text: 'git does not run', fix };
   }
 }
