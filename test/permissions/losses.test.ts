@@ -60,6 +60,13 @@ test('large files are named unless they are committed', async () => {
   expect(await outcome('git restore a.txt; git checkout main')).toBe('runs');
 });
 
+test('an ignored folder that is too much for a checkpoint is named, unless a build made it', async () => {
+  const { warning, large, outcome } = repository({ files: { 'project/.gitignore': 'photos\ndist\n' } });
+  for (const name of ['a', 'b', 'c']) for (const folder of ['photos', 'dist']) large(`${folder}/${name}`, 9_000_000);
+  expect(await warning('git clean -fdx')).toMatch(/back:\n- photos \(3 files, 27 MB, ignored by git\)$/);
+  expect(await outcome('rm -rf dist')).toBe('runs');
+});
+
 test('stashes and unmerged branches are named', async () => {
   const { warning, folder, outcome } = repository();
   git(folder, 'branch', 'merged');

@@ -147,7 +147,13 @@ export function parseScript(source: string, start: Start): Script {
     depth--;
   }
 
-  addSource(literal(source));
+  try {
+    addSource(literal(source));
+  } catch (error) {
+    // Nesting deep enough overflows the parser's stack.
+    if (!(error instanceof RangeError)) throw error;
+    script.broken = true;
+  }
   // Bash drops zero bytes, and so reads other words than the parser does.
   script.broken ||= source.includes('\0');
   if (script.broken) script.unclear = 'it could not be parsed';
