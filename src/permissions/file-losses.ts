@@ -9,7 +9,9 @@ import { shortPath } from './judge-path.ts';
 import { realPath } from './real-path.ts';
 import type { Situation } from './verdict.ts';
 
-const BUILD_FOLDERS = new Set('build _build dist out target obj coverage .cache .nuxt .svelte-kit venv Pods'.split(' '));
+const BUILD_FOLDERS = new Set(
+  'build _build dist out target obj coverage .cache .nuxt .svelte-kit venv Pods'.split(' '),
+);
 const isGenerated = (name: string) => DEPENDENCY_FOLDERS.has(name) || BUILD_FOLDERS.has(name);
 
 const GIT_HISTORY = /\/\.git\/(objects|refs|logs|modules|worktrees|packed-refs|HEAD)(\/.*)?(?<!\.lock)$/i;
@@ -26,7 +28,10 @@ interface File {
 export async function filesLost(paths: string[], situation: Situation, named?: string): Promise<string[]> {
   const { workspace } = situation.paths;
   const name = (path: string) => shortPath(path, situation.paths);
-  const { repositories, files, complete } = survey(paths.filter((path) => !isDisposable(path, situation)), named);
+  const { repositories, files, complete } = survey(
+    paths.filter((path) => !isDisposable(path, situation)),
+    named,
+  );
   const losses = repositories.map((path) => `${name(path)}: a repository's history, branches and stashes`);
   if (!complete && !named) return [...losses, `more than ${MOST_ENTRIES} files: too many to check`];
 
@@ -73,11 +78,19 @@ function survey(paths: string[], named?: string) {
 const bytesOf = (files: File[]) => files.reduce((total, { size }) => total + size, 0);
 const megabytes = (files: File[]) => Math.round(bytesOf(files) / 1e6);
 /** More than a checkpoint keeps of a folder that git ignores. */
-const overflows = (files: File[]) => files.length > IGNORED_FOLDER_LIMIT.files || bytesOf(files) > IGNORED_FOLDER_LIMIT.bytes;
+const overflows = (files: File[]) =>
+  files.length > IGNORED_FOLDER_LIMIT.files || bytesOf(files) > IGNORED_FOLDER_LIMIT.bytes;
 
 async function ignoredFolders(situation: Situation): Promise<string[]> {
   const { workspace } = situation.paths;
-  const ignored = await gitIn(workspace, situation)('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory');
+  const ignored = await gitIn(workspace, situation)(
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+  );
   return (ignored ?? []).filter((path) => path.endsWith('/')).map((path) => join(workspace, path.slice(0, -1)));
 }
 

@@ -24,7 +24,7 @@ export function judgePath(access: Access, path: string, situation: Situation): V
 
   // A broad rule such as write(**) opens nothing that is guarded: the rule has to name it.
   const hidden = hiddenBy(policy, real);
-  const guard = hidden ?? (access === 'write' ? protectedBy(policy, real) : undefined);
+  const guard = hidden ?? (access === 'write' ? protectedBy(policy, real, paths) : undefined);
   const allowing = rules.find('allow', [access], (rule) => {
     const { base, covers } = scopeOf(rule, paths);
     return covers(real) && (!guard || isInside(base, guard));

@@ -57,7 +57,7 @@ async function lostToGit(part: Part, situation: Situation): Promise<string[]> {
   const pathspecs = discardedBy(name, args, folder);
   if (!pathspecs) return historyLost(name, args, git);
   if (pathspecs.length === 0) return [];
- const changed = await uncommitted(situation, ['.'], '--untracked-files=no');
+  const changed = await uncommitted(situation, ['.'], '--untracked-files=no');
   const large = (changed ?? []).filter((path) => (statsOf(path)?.size ?? 0) > FILE_LIMIT);
   if (large.length === 0) return [];
   const discarded = await listed('--', ...pathspecs);

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
-import { type Env, isInside, type Paths } from '../config/paths.ts';
+import { dirname, join } from 'node:path';
+import { type Env, foldersUpFrom, isInside, type Paths } from '../config/paths.ts';
 import type { PathPolicy } from '../core/permission.ts';
 import { gitPathsOf, textOf } from './git-folders.ts';
 import { realPath, under } from './real-path.ts';
@@ -30,7 +30,7 @@ export interface PolicyOptions {
   paths: Paths;
   /** From `--add-dir`. */
   extraFolders: string[];
-  /** This conversation's temporary space. */
+  /** This conversation's own temporary space. `/tmp` is writable too, since commands name it outright. */
   tempDir: string;
   /** The package caches that commands use in place of the user's. */
   cacheDir: string;
@@ -43,17 +43,25 @@ export interface PolicyOptions {
   env: Env;
 }
 
-/** The lists name paths that may not exist. */
+/** The lists name paths that may not exist. Where entries overlap, the deepest decides. */
 export function createPolicy(options: PolicyOptions): PathPolicy {
   const { paths, tempDir, cacheDir, outputDir, env } = options;
   const real = (list: string[]) => [...new Set(list.map((path) => realPath(under(paths.cwd, path))))];
   const projects = real([paths.workspace, ...options.extraFolders]);
   const git = projects.map(gitPathsOf);
-  const writable = real([...projects, ...git.flatMap((each) => each.writable), tempDir, cacheDir]);
+  const repositories = git.flatMap((each) => each.writable);
+  const sharedTemp = realPath('/tmp');
+  const writable = real([...projects, ...repositories, sharedTemp, tempDir, cacheDir]);
+  // A project or a home that lies in /tmp does not make its neighbours temporary space.
+  const surroundings = [...projects, ...repositories, realPath(paths.home)]
+    .filter((path) => isInside(dirname(path), sharedTemp))
+    .map((path) => foldersUpFrom(path, sharedTemp).at(-2) as string)
+    .filter((top) => !projects.some((project) => isInside(top, project)));
   const readOnly = real([
+    ...surroundings,
     ...git.flatMap((each) => each.readOnly),
     ...[paths.cwd, ...projects].flatMap((folder) => AGENT_SETTINGS.map((name) => join(folder, name))),
-    ...(writable.some((folder) => isInside(realPath(paths.home), folder))
+    ...(projects.some((folder) => isInside(realPath(paths.home), folder))
       ? [...START_UP_FILES, ...AGENT_SETTINGS].map((name) => join(paths.home, name))
       : []),
   ]);
@@ -83,24 +91,29 @@ function credentialStores(home: string, env: Env): string[] {
 
 /** macOS, and some disks elsewhere, take every such spelling for one name. Protection covers them all. */
 const folded = (path: string) => path.normalize('NFC').toLowerCase();
-const holderOf = (path: string, list: string[]) => {
+
+/** The deepest of `limits` that holds a path, unless one of `exceptions` holds it more closely. */
+function limitOn(path: string, limits: string[], exceptions: string[]): string | undefined {
   const spelling = folded(path);
-  return list.find((entry) => isInside(spelling, folded(entry)));
-};
+  const [limit] = limits.filter((entry) => isInside(spelling, folded(entry))).sort((a, b) => b.length - a.length);
+  return limit && exceptions.some((entry) => entry.length > limit.length && isInside(path, entry)) ? undefined : limit;
+}
 
 /** The entry that hides a real path, if any. */
 export function hiddenBy(policy: PathPolicy, path: string): string | undefined {
   // A process's environment and memory hold its keys. The sandbox has a /proc of its own.
-  if (/^\/proc\/.*\/(environ|mem)$/.test(path)) return path;
-  return policy.visible.some((folder) => isInside(path, folder)) ? undefined : holderOf(path, policy.hidden);
+  return /^\/proc\/.*\/(environ|mem)$/.test(path) ? path : limitOn(path, policy.hidden, policy.visible);
 }
 
-/** The entry that keeps a real path read-only, if any. Undo does not cover a `.git`, so all of one counts here. */
-export const protectedBy = (policy: PathPolicy, path: string): string | undefined =>
-  holderOf(path, policy.readOnly) ?? path.match(/^.*?\/\.git(?=\/|$)/i)?.[0];
+/** The entry that guards a real path against writes, if any. Undo does not cover a `.git`, so all of one counts here. */
+export function protectedBy(policy: PathPolicy, path: string, { home, workspace }: Paths): string | undefined {
+  const limit = limitOn(path, policy.readOnly, policy.writable);
+  const onlySurrounds = limit && [home, workspace].some((folder) => isInside(folder, limit));
+  return (onlySurrounds ? undefined : limit) ?? path.match(/^.*?\/\.git(?=\/|$)/i)?.[0];
+}
 
 export const isWritable = (policy: PathPolicy, path: string): boolean =>
-  policy.writable.some((folder) => isInside(path, folder));
+  policy.writable.some((folder) => isInside(path, folder)) && !limitOn(path, policy.readOnly, policy.writable);
 
 /** Why `auto` behaves as `ask` here, in a few words for the status bar. Undefined where it does not. */
 export function whyAutoAsks(paths: Paths, sandboxReady: boolean): string | undefined {

@@ -13,9 +13,12 @@ const PIECES = [
   ...['echo ', 'x', 'touch m', '$(touch m)', '`touch m`', ';touch m;', '\ntouch m\n', '>m '],
 ];
 
-test('bash writes nothing for any tangle of quoting that is judged read-only', { timeout: 300_000 }, () => {
+test('bash writes nothing for any tangle of quoting that is judged read-only', () => {
   const cwd = scratch();
-  const tangles = fc.sample(fc.array(fc.constantFrom(...PIECES), { minLength: 2, maxLength: 8 }), { seed: 1, numRuns: 150_000 });
+  const tangles = fc.sample(fc.array(fc.constantFrom(...PIECES), { minLength: 2, maxLength: 8 }), {
+    seed: 1,
+    numRuns: 150_000,
+  });
   const passing = [...new Set(tangles.map((pieces) => `echo ${pieces.join('')}`))].filter(
     (command) =>
       /touch m|>m/.test(command) &&
