@@ -8,6 +8,8 @@ import type { Refusal } from './verdict.ts';
 
 const SYSTEM_FOLDERS =
   /^(\/private|\/usr)?\/(bin|boot|dev|etc|home|lib(32|64)?|sbin|usr|var|Applications|Library|System|Users)$/i;
+/** Globs for all that is in a folder, or all of its dot files. */
+const EVERYTHING = /^(\.|\.\?\?|\.\[[!^]\.\])?\*+$/;
 const DISK = /^\/dev\/((sd|hd|vd|xvd)[a-z]|(nvme|mmcblk|md|dm-|loop|nbd|r?disk)\d|(disk|mapper|block|md)\/|root$)/;
 
 /** Programs that stop the machine, with the argument that makes them do so where one is needed. */
@@ -83,7 +85,10 @@ function targetsWiped(part: Part): Word[] {
 function vitalFolder(word: Word, folder: string, home: string): string | undefined {
   const realHome = realPath(home).toLowerCase();
   const isVital = (path: string) => isInside(realHome, path.toLowerCase()) || SYSTEM_FOLDERS.test(path);
-  const allIn = word.glob && word.value.replace(/(^|\/)((\*+|\.\*|\.\[[!^]\.\]\*|\.\?\?\*)\/?)+$/, '$1.');
-  const paths = allIn && allIn !== word.value ? [under(folder, allIn)] : (pathsOf(word, folder) ?? []);
+  const segments = word.value.split('/');
+  const kept = segments.findLastIndex((segment) => segment !== '' && !EVERYTHING.test(segment)) + 1;
+  const emptied = word.glob !== undefined && segments.slice(kept).some(Boolean);
+  const parent = word.value.startsWith('/') && kept === 0 ? '/' : [...segments.slice(0, kept), '.'].join('/');
+  const paths = emptied ? [under(folder, parent)] : (pathsOf(word, folder) ?? []);
   return paths.map(realEntry).find(isVital);
 }

@@ -1,4 +1,3 @@
-import { lstatSync, type Stats } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { DEPENDENCY_FOLDERS, FILE_LIMIT, IGNORED_FOLDER_LIMIT, REPOSITORY_FOLDERS } from '../checkpoints/limits.ts';
 import { isInside } from '../config/paths.ts';
@@ -6,7 +5,7 @@ import { plural } from '../core/text.ts';
 import { nameMatcher, namesIn } from './bash/words.ts';
 import { gitIn } from './git-losses.ts';
 import { shortPath } from './judge-path.ts';
-import { realPath } from './real-path.ts';
+import { realPath, statsOf } from './real-path.ts';
 import type { Situation } from './verdict.ts';
 
 const BUILD_FOLDERS = new Set(
@@ -107,12 +106,4 @@ function isDisposable(path: string, { paths, env }: Situation): boolean {
   if (isInside(paths.workspace, path)) return false;
   if (isInside(path, paths.workspace)) return relative(paths.workspace, path).split('/').slice(0, -1).some(isGenerated);
   return ['/tmp', '/var/tmp', env.TMPDIR || '/tmp', paths.state].some((folder) => isInside(path, realPath(folder)));
-}
-
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }

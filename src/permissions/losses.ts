@@ -5,9 +5,9 @@ import { hasOption, operandsOf } from './bash/options.ts';
 import { removalOf } from './bash/removals.ts';
 import type { Part, Script } from './bash/script.ts';
 import { pathsOf, type Word } from './bash/words.ts';
-import { filesLost, statsOf, uncommitted } from './file-losses.ts';
+import { filesLost, uncommitted } from './file-losses.ts';
 import { gitIn, historyLost } from './git-losses.ts';
-import { realEntry, realPath, under } from './real-path.ts';
+import { realEntry, realPath, statsOf, under } from './real-path.ts';
 import type { Situation } from './verdict.ts';
 
 /** Names what the script would destroy that undo cannot bring back. Only a destructive part costs anything. */

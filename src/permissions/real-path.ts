@@ -1,32 +1,44 @@
-import { readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 
-/** Linux gives up at the same number. */
+/** Linux gives up at the same numbers. */
 const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
 
 /** Like `resolve`, but keeps `..`, which the system applies only after it has followed the links before it. */
 export const under = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
 
 /** Where an absolute path really leads, also when it does not exist yet or ends in a dangling link. */
 export function realPath(path: string): string {
+  if (path.length > LONGEST_PATH) {
+    const tidy = resolve(path);
+    return tidy.length > LONGEST_PATH ? tidy : realPath(tidy);
+  }
   let links = 0;
   const follow = (current: string): string => {
-    try {
-      return realpathSync.native(current);
-    } catch {
-      if (dirname(current) === current) return current;
-      const parent = follow(dirname(current));
-      const child = join(parent, basename(current));
-      const target = linkTarget(child);
-      return target !== undefined && links++ < MOST_LINKS ? follow(under(parent, target)) : child;
-    }
+    // Asking first is many times quicker than catching the error.
+    if (existsSync(current)) return existingPath(current);
+    if (dirname(current) === current) return current;
+    const parent = follow(dirname(current));
+    const child = join(parent, basename(current));
+    const isLink = statsOf(child)?.isSymbolicLink() && links++ < MOST_LINKS;
+    return isLink ? follow(under(parent, readlinkSync(child))) : child;
   };
   return follow(path);
 }
 
-function linkTarget(path: string): string | undefined {
+function existingPath(path: string): string {
   try {
-    return readlinkSync(path);
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path); // It has just gone, or is a pipe behind /dev/fd.
+  }
+}
+
+/** Of the entry itself, not of where it leads. Undefined if it cannot be looked at. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -18,6 +18,7 @@ export interface Word {
 export type Variables = (name: string) => { value: string; known: boolean };
 
 const MOST_ALTERNATIVES = 256;
+const MOST_STARS = 4;
 const MOST_MATCHES = 10_000;
 
 export const literal = (value: string): Word => ({ value, known: true, text: value });
@@ -102,13 +103,16 @@ export function pathsOf(word: Word, folder: string): string[] | undefined {
       );
     } else paths = paths.map((path) => `${path}/${segment.replace(/\\(.)/g, '$1')}`);
     if (paths.length > MOST_MATCHES) return undefined;
+    if (paths.length === 0) break;
   }
   return paths;
 }
 
-/** Matches one file name as the shell does, where brackets, bars and braces are plain text. */
-export const nameMatcher = (glob: string, dot: boolean): ((name: string) => boolean) =>
-  picomatch(glob.replace(/[(){}|+@"]/g, '\\$&').replaceAll('[!', '[^'), { dot, nonegate: true });
+/** Matches one file name as the shell does. A glob that could take long to match is taken to match every name. */
+export function nameMatcher(glob: string, dot: boolean): (name: string) => boolean {
+  if (glob === '' || glob.length > 255 || glob.split('*').length > MOST_STARS + 1) return () => true;
+  return picomatch(glob.replace(/[(){}|+@"]/g, '\\$&').replaceAll('[!', '[^'), { dot, nonegate: true });
+}
 
 export function namesIn(folder: string): string[] {
   try {
