@@ -13,8 +13,10 @@ const LISTED_NAMES = 8;
 export const nameOf = (path: string, cwd: string): string =>
   (relative(cwd, path) || '.').replace(/\p{Cc}/gu, (character) => JSON.stringify(character).slice(1, -1));
 
-export async function viewOf(
-  changes: (FileChange & { conflict?: string })[],
+/** `noteOn` words what a change is, beside its lines. */
+export async function viewOf<T extends FileChange>(
+  changes: T[],
+  noteOn: (change: T) => string,
   cwd: string,
   copies: Copies,
 ): Promise<DiffView> {
@@ -26,7 +28,7 @@ export async function viewOf(
     const [before, after] = compared ? [contentOf(change.before, copies), contentOf(change.after, copies)] : [];
     const found: Difference =
       before && after ? await difference(path, before, after) : { file: { path, hunks: [] }, added: 0, removed: 0 };
-    const notes = [change.conflict && `conflict: ${change.conflict}`, describe(change), found.file.note];
+    const notes = [noteOn(change), found.file.note];
     differences.push({ ...found, file: { ...found.file, note: notes.filter(Boolean).join('; ') } });
   }
   return diffView(differences);
@@ -38,14 +40,15 @@ function contentOf(state: PathState, copies: Copies): Buffer | undefined {
   return state.kind === 'unsaved' ? undefined : Buffer.alloc(0);
 }
 
+/** Reads well alone, and after "will be". */
 export function describe({ before, after }: FileChange): string {
   const verb = before.kind === 'absent' ? 'created' : after.kind === 'absent' ? 'deleted' : 'changed';
   const unsaved = [after, before].find((state) => state.kind === 'unsaved');
   if (unsaved) return `${verb} (${unsaved.why})`;
-  if (verb !== 'changed') return before.kind === 'folder' || after.kind === 'folder' ? `folder ${verb}` : verb;
-  if (before.kind !== after.kind) return `${before.kind} to ${after.kind}`;
+  if (verb !== 'changed') return before.kind === 'folder' || after.kind === 'folder' ? `${verb} (a folder)` : verb;
+  if (before.kind !== after.kind) return `changed from a ${before.kind} to a ${after.kind}`;
   const modeChanged = 'mode' in before && 'mode' in after && before.mode !== after.mode;
-  return modeChanged ? `mode ${before.mode.toString(8)} to ${after.mode.toString(8)}` : verb;
+  return modeChanged ? `changed from mode ${before.mode.toString(8)} to ${after.mode.toString(8)}` : verb;
 }
 
 /** A line for each reason, such as "Stays as it is (over 10 MB): a.mp4, b.mp4". */

@@ -62,6 +62,8 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
+    // A command that is cut short by quitting can be undone after a resume.
+    if (this.#runningCommands) await this.#update();
     this.#closing.abort();
     this.watcher.close();
     await this.#queue;

@@ -53,7 +53,7 @@ async function choose(request: Request, plan: Plan, cwd: string, copies: Copies,
   const { key } = await ui.ask({
     kind: 'confirm',
     title: request.title,
-    view: steps.length ? await viewOf(steps, cwd, copies) : undefined,
+    view: steps.length ? await viewOf(steps, noteOn, cwd, copies) : undefined,
     detail: detail.join('\n') || undefined,
     choices: [
       { key: 'y', label: `${request.verb} the conversation and ${plural(safe.length, 'file')}` },
@@ -64,9 +64,12 @@ async function choose(request: Request, plan: Plan, cwd: string, copies: Copies,
   if (key !== 'c') return key === 'y' ? safe : undefined;
   const items = steps.map((step) => ({
     label: nameOf(step.path, cwd),
-    detail: step.conflict ? `conflict: ${step.conflict}` : describe(step),
+    detail: noteOn(step),
     value: step,
     checked: !step.conflict,
   }));
   return ui.pickMany('Files to put back', items);
 }
+
+const noteOn = (step: Step) =>
+  step.conflict ? `conflict: ${step.conflict}; if chosen, ${describe(step)}` : `will be ${describe(step)}`;

@@ -17,7 +17,7 @@ export const diffCommand = ({ store, paths }: CheckpointOptions): Command => ({
     const changes = withoutHolders(netChanges(history.slice(start)));
     if (changes.length === 0) return store.notify('info', `The agent has changed no files in ${span}.`);
     const { Copies } = await import('../checkpoints/copies.ts');
-    const { viewOf } = await import('../checkpoints/preview.ts');
-    await ui.show(`Changed in ${span}`, await viewOf(changes, paths.cwd, new Copies(paths)));
+    const { describe, viewOf } = await import('../checkpoints/preview.ts');
+    await ui.show(`Changed in ${span}`, await viewOf(changes, describe, paths.cwd, new Copies(paths)));
   },
 });

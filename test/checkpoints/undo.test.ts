@@ -190,7 +190,7 @@ test('/diff shows what the agent changed, and nothing of the user', async () => 
   expect((await w.diff()).view.files.map(({ path, note, hunks }) => [path, note, hunks[0]?.lines])).toEqual([
     ['a', 'changed', ['-one', '+two']],
     ['d/n', 'created', ['+new']],
-    ['run', 'mode 644 to 755', undefined],
+    ['run', 'changed from mode 644 to 755', undefined],
   ]);
   expect((await w.diff({ argument: 'last' })).view.summary).toBe('+1 -0');
 });
@@ -226,4 +226,15 @@ test('puts a file back in a read-only folder, which stays read-only', async () =
   const after = contents(w.cwd);
   w.sh('chmod 755 d');
   expect(after).toEqual(before);
+});
+
+test('records what a command has done when the agent quits in the middle of it', async () => {
+  const w = workspace({ a: '0' });
+  w.say('go');
+  await w.during(async () => {
+    w.sh('rm a');
+    await w.checkpoints.close();
+  });
+  expect((await w.undo()).view.files).toMatchObject([{ path: 'a', note: 'will be created' }]);
+  expect(w.read('a')).toBe('0');
 });
