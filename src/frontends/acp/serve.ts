@@ -10,7 +10,7 @@ import {
   type ResumeSessionRequest,
 } from '@agentclientprotocol/sdk';
 import { name, version } from '../../../package.json';
-import type { Agent, AgentOptions } from '../../agent/handle.ts';
+import type { OpenAgent } from '../../agent/handle.ts';
 import { findPaths } from '../../config/paths.ts';
 import type { Launch } from '../../config/setup.ts';
 import type { Conversation } from '../../core/command.ts';
@@ -26,14 +26,13 @@ const CAPABILITIES = {
   loadSession: true,
   promptCapabilities: { image: true, embeddedContext: true },
   mcpCapabilities: { http: true, sse: true },
-  sessionCapabilities: { list: {}, resume: {}, close: {}, additionalDirectories: {} },
+  sessionCapabilities: { list: {}, resume: {}, close: {} },
 };
 
-type CreateAgent = (launch: Launch, conversation: Conversation, options: AgentOptions) => Promise<Agent>;
 type Place = Omit<ResumeSessionRequest, 'sessionId'>;
 
 /** Serves an editor on stdin and stdout until it hangs up. Resolves to the exit code. */
-export async function serveAcp(launch: Launch, createAgent: CreateAgent): Promise<number> {
+export async function serveAcp(openAgent: OpenAgent, launch: Pick<Launch, 'paths' | 'env'>): Promise<number> {
   const sessions = new Map<string, Session>();
   let showsNotices = false;
 
@@ -55,12 +54,10 @@ export async function serveAcp(launch: Launch, createAgent: CreateAgent): Promis
   }
 
   async function start(client: AgentContext, place: Place, conversation: Conversation): Promise<Session> {
-    const paths = pathsOf(place.cwd);
-    const addDirs = [...(launch.flags.addDirs ?? []), ...(place.additionalDirectories ?? [])];
-    const own = { ...launch, paths, flags: { ...launch.flags, addDirs } };
+    const { cwd } = pathsOf(place.cwd);
     const mcpServers = Object.fromEntries((place.mcpServers ?? []).map((server) => [server.name, entryOf(server)]));
-    const open: Open = (wanted, listener) => createAgent(own, wanted, { watched: false, listener, mcpServers });
-    const session = await openSession(open, conversation, (id) => new Editor(client, id, paths.cwd, showsNotices));
+    const open: Open = (wanted, listener) => openAgent(wanted, { watched: false, listener, cwd, mcpServers });
+    const session = await openSession(open, conversation, (id) => new Editor(client, id, cwd, showsNotices));
     sessions.set(session.id, session);
     setImmediate(session.begin);
     return session;
