@@ -6,6 +6,7 @@ import { withCleanup } from '../test/support/cleanup.ts';
 import type { Agent, Figures } from './agent.ts';
 import { codingAgent, peers } from './agents.ts';
 import { flood, interrupt } from './cases/commands.ts';
+import { longConversation, picker, resuming } from './cases/conversations.ts';
 import { completion, undo } from './cases/repository.ts';
 import { headless, startUp } from './cases/start-up.ts';
 import { steps } from './cases/steps.ts';
@@ -13,7 +14,20 @@ import { longCode, streaming } from './cases/streaming.ts';
 import { INSTALLS } from './install.ts';
 import { report } from './report.ts';
 
-const CASES = [startUp, headless, steps, streaming, interrupt, flood, longCode, completion, undo];
+const CASES = [
+  startUp,
+  headless,
+  steps,
+  streaming,
+  interrupt,
+  flood,
+  longCode,
+  longConversation,
+  resuming,
+  picker,
+  completion,
+  undo,
+];
 
 const list = (text: string) => text.split(',');
 function count(text: string) {
