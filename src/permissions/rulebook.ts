@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Paths } from '../config/paths.ts';
+import { type Paths, shortHash } from '../config/paths.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { LISTS, type List, parseRule, type Rule, type RuleKind, type RuleLists } from './rules.ts';
 
@@ -24,13 +23,10 @@ export interface Rulebook {
 /** The given rules, and those saved for this project. Another agent's changes count at once. */
 export function createRulebook(paths: Paths, given: Partial<RuleLists>): Rulebook {
   const fixed = listed(given, false);
-  const file = () =>
-    join(paths.state, 'permissions', `${createHash('sha256').update(paths.workspace).digest('hex').slice(0, 16)}.json`);
-  let path: string | undefined;
+  const path = join(paths.state, 'permissions', `${shortHash(paths.workspace)}.json`);
   let known: { stamp?: string; rules: ListedRule[] } = { rules: fixed };
 
   function all(): ListedRule[] {
-    path ??= file();
     const stats = statSync(path, { throwIfNoEntry: false });
     const stamp = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
     if (stamp !== known.stamp) known = { stamp, rules: stats ? [...fixed, ...readSaved(path)] : fixed };
@@ -39,7 +35,6 @@ export function createRulebook(paths: Paths, given: Partial<RuleLists>): Ruleboo
 
   async function change(list: List, edit: (rules: string[]) => string[]): Promise<void> {
     const [lockfile, atomic] = await Promise.all([import('proper-lockfile'), import('write-file-atomic')]);
-    path ??= file();
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // The retries outlast the ten seconds after which the lock of a killed agent counts as stale.
     const retries = { retries: 60, minTimeout: 10, maxTimeout: 250 };

@@ -30,7 +30,7 @@ export interface Doubt {
   detail?: string;
   /** The rules that would together allow it. With none, only yolo does. */
   rules: string[];
-  /** The rules are named for a headless run, but "always" is not offered. */
+  /** The rule spells out the whole command, so it needs no other. It is named for a headless run, never offered as "always". */
   onlyOnce?: boolean;
 }
 
@@ -68,11 +68,13 @@ export function strictest(verdicts: Verdict[]): Verdict {
       distinct(verdicts.map((each) => (each.kind === 'allow' ? each.by : undefined))).join(', ') || 'no effects',
     );
   }
+  const whole = doubts.find((doubt) => doubt.onlyOnce);
+  const rules = whole?.rules ?? distinct(doubts.flatMap((doubt) => doubt.rules));
   return {
     kind: 'ask',
     title: doubts[0].title,
     detail: distinct(doubts.map((doubt) => doubt.detail)).join('\n') || undefined,
-    rules: doubts.every((doubt) => doubt.rules.length > 0) ? distinct(doubts.flatMap((doubt) => doubt.rules)) : [],
-    onlyOnce: doubts.some((doubt) => doubt.onlyOnce),
+    rules: doubts.every((doubt) => doubt.rules.length > 0) ? rules : [],
+    onlyOnce: whole !== undefined,
   };
 }

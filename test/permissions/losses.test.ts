@@ -100,6 +100,12 @@ test('only a given rule that spells out the command allows a loss', async () => 
   expect(await outcome('rm -rf .git')).toBe('asks');
 });
 
+test('the flag for a loss allows that command and no more', async () => {
+  const { outcome, questions } = setup();
+  await outcome('git push -f');
+  expect(questions[0].flag).toBe("--allow 'bash(git push -f)'");
+});
+
 test("looking for losses runs nothing that a repository's config names", async () => {
   const { outcome, folder } = repository({ files: { 'project/inner/b': '' } });
   git(join(folder, 'inner'), 'init');
