@@ -2,7 +2,7 @@ import type { Command } from '../core/command.ts';
 import { UsageError } from '../core/errors.ts';
 import { MODES, type Mode } from '../core/permission.ts';
 
-const MEANINGS: Record<Mode, string> = {
+export const MEANINGS: Record<Mode, string> = {
   plan: 'only reads, then proposes a plan',
   ask: 'asks before each write, and each command that is not read-only',
   auto: 'works unasked in the workspace and the sandbox',
