@@ -10,6 +10,7 @@ import {
 import { name, version } from '../../package.json';
 import { orAbort } from '../agent/abort.ts';
 import type { Env } from '../config/paths.ts';
+import { serverFetch } from './fetch.ts';
 import type { Account } from './oauth.ts';
 import type { RemoteSettings, ServerEntry } from './settings.ts';
 import { ProgramTransport } from './stdio.ts';
@@ -57,8 +58,8 @@ export async function connect({ settings }: ServerEntry, options: ConnectOptions
   }
 }
 
-function remoteTransport({ url, headers }: RemoteSettings, sse: boolean, { account }: ConnectOptions): Transport {
-  const options = { requestInit: { headers }, authProvider: account?.provider };
+function remoteTransport({ url, headers }: RemoteSettings, sse: boolean, { account, env }: ConnectOptions): Transport {
+  const options = { requestInit: { headers }, authProvider: account?.provider, fetch: serverFetch(env) };
   return new (sse ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
 }
 

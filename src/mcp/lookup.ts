@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
+import { orAbort } from '../agent/abort.ts';
 import { search } from '../core/search.ts';
 import { clip, oneLine, plural } from '../core/text.ts';
 import { defineTool, type Tool } from '../core/tool.ts';
@@ -71,7 +72,7 @@ export function lookupTools(servers: Server[], allows: Allows): Tool[] {
       schema: z.object({ query: z.string() }),
       effects: () => [],
       async run({ query }, { signal }) {
-        await settle(servers, SEARCH_WAIT_MS);
+        await orAbort(settle(servers, SEARCH_WAIT_MS), signal);
         const offers = await Promise.all(servers.map((server) => offersOf(server, allows, signal)));
         const matches = search(offers.flat(), query);
         const content = report(servers, matches);

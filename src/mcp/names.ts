@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
+import { shortHash } from '../config/paths.ts';
 
 /** The longest tool name that every model service takes. */
 const NAME_LIMIT = 64;
 const SERVER_LIMIT = 32;
 
-export const hashOf = (text: string, length: number): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, length);
-
-const hashed = (name: string, original: string, limit: number) => `${name.slice(0, limit - 9)}-${hashOf(original, 8)}`;
+const hashed = (name: string, original: string, limit: number) =>
+  `${name.slice(0, limit - 9)}-${shortHash(original).slice(0, 8)}`;
 
 /** A server's part of its tools' names. It holds no `__`, so a rule for one server never covers another. */
 export function serverName(given: string): string {

@@ -11,9 +11,10 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { orAbort } from '../agent/abort.ts';
-import type { Paths } from '../config/paths.ts';
+import type { Env, Paths } from '../config/paths.ts';
 import { listenForBrowser } from './browser.ts';
 import { statusOf } from './connect.ts';
+import { serverFetch } from './fetch.ts';
 import type { RemoteSettings } from './settings.ts';
 import { type SignIn, tokenFile } from './tokens.ts';
 
@@ -26,7 +27,8 @@ export interface Account {
   signOut(): void;
 }
 
-export function createAccount({ url: serverUrl, oauth }: RemoteSettings, paths: Paths): Account {
+export function createAccount({ url: serverUrl, oauth }: RemoteSettings, paths: Paths, env: Env): Account {
+  const fetchFn = serverFetch(env);
   const saved = tokenFile(paths, serverUrl);
   let challenge: { scope?: string; resourceMetadataUrl?: URL } = {};
   let refreshing: Promise<unknown> | undefined;
@@ -68,7 +70,7 @@ export function createAccount({ url: serverUrl, oauth }: RemoteSettings, paths: 
     const signIn = saved.read();
     if (!signIn?.tokens?.refresh_token) throw new UnauthorizedError();
     const flow = flowFor(signIn, '', () => {});
-    const result = await auth(flow, { serverUrl, ...challenge }).catch(() => undefined);
+    const result = await auth(flow, { serverUrl, fetchFn, ...challenge }).catch(() => undefined);
     if (result !== 'AUTHORIZED') throw new UnauthorizedError();
   }
 
@@ -104,7 +106,7 @@ export function createAccount({ url: serverUrl, oauth }: RemoteSettings, paths: 
         if (!/^https?:$/.test(page.protocol)) throw new Error('its sign-in page is not a web address');
         visit(page);
       });
-      const options = { serverUrl, ...challenge, scope: computeScopeUnion(oauth.scopes, challenge.scope) };
+      const options = { serverUrl, fetchFn, ...challenge, scope: computeScopeUnion(oauth.scopes, challenge.scope) };
       try {
         await orAbort(auth(flow, options), signal);
         const query = await orAbort(browser.answer, signal);

@@ -64,7 +64,7 @@ export class Server {
   /** Makes a request. A server that was lost is connected again first. */
   async use<T>(request: (client: Client) => Promise<T>, signal: AbortSignal, mayRetry = true): Promise<T> {
     if (this.status === 'failed' || this.status === 'needs sign-in') this.reconnect();
-    await orAbort(this.settled, signal);
+    while (this.status === 'connecting' && !this.life.signal.aborted) await orAbort(this.settled, signal);
     const { client } = this;
     if (!client) throw this.unusable();
     try {
@@ -118,7 +118,7 @@ export class Server {
       ended.throwIfAborted();
       this.log = '';
       const { connect } = await import('./connect.ts');
-      if ('url' in settings) this.account ??= (await import('./oauth.ts')).createAccount(settings, paths);
+      if ('url' in settings) this.account ??= (await import('./oauth.ts')).createAccount(settings, paths, env);
       client = await connect(this.entry, {
         cwd: paths.cwd,
         env,
@@ -164,8 +164,7 @@ export class Server {
   private unusable = () => new Error(`The MCP server ${this.name} ${this.summary}. The user can mend this with /mcp.`);
 }
 
-/** `fetch` says only that it failed, and keeps the reason in `cause`. */
+/** A host that refuses on each of its addresses gives an error with a code and no message. */
 function explain(error: unknown): string {
-  const cause = error instanceof TypeError && error.cause ? `: ${messageOf(error.cause) || codeOf(error.cause)}` : '';
-  return oneLine(printable(messageOf(error) + cause), 1000);
+  return oneLine(printable(messageOf(error) || String(codeOf(error))), 1000);
 }

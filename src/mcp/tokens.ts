@@ -2,8 +2,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
 import writeFileAtomic from 'write-file-atomic';
-import type { Paths } from '../config/paths.ts';
-import { hashOf } from './names.ts';
+import { type Paths, shortHash } from '../config/paths.ts';
 
 const VERSION = 1;
 
@@ -15,20 +14,20 @@ export interface SignIn {
 
 /** One file for each address, so that no entry can borrow another server's tokens by taking its name. */
 export function tokenFile(paths: Paths, url: string) {
-  const file = join(paths.config, 'mcp-tokens', `${hashOf(url, 32)}.json`);
+  const file = join(paths.config, 'mcp-tokens', `${shortHash(url)}.json`);
   return {
     /** A file that cannot be read is as good as none: signing in again replaces it. */
     read(): SignIn | undefined {
       try {
         const saved = JSON.parse(readFileSync(file, 'utf8'));
-        return saved.version === VERSION ? saved : undefined;
+        return saved.version === VERSION && saved.url === url ? saved : undefined;
       } catch {
         return undefined;
       }
     },
     write(signIn: SignIn) {
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(file, JSON.stringify({ version: VERSION, ...signIn }), { mode: 0o600 });
+      writeFileAtomic.sync(file, JSON.stringify({ version: VERSION, url, ...signIn }), { mode: 0o600 });
     },
     remove: () => rmSync(file, { force: true }),
   };
