@@ -1,9 +1,17 @@
 import type { Command, Item, Ui } from '../core/command.ts';
 import type { ModelChoice } from '../core/provider.ts';
 import { listModels } from '../providers/catalogue.ts';
-import { movedUrl, nameOf, route, serviceEndpoint, servicesWithKeys } from '../providers/endpoint.ts';
-import type { KeySources } from '../providers/keys.ts';
-import { ANTHROPIC, SERVICES, type Service } from '../providers/services.ts';
+import {
+  movedUrl,
+  nameOf,
+  type Route,
+  route,
+  serviceEndpoint,
+  serviceIn,
+  servicesWithKeys,
+} from '../providers/endpoint.ts';
+import { type KeySources, MissingKey } from '../providers/keys.ts';
+import { ANTHROPIC, type Service } from '../providers/services.ts';
 
 /** Connects and switches. A choice without `baseUrl` and `api` clears the earlier ones. */
 export type UseModel = (choice: ModelChoice, options: { save: boolean }) => void | Promise<void>;
@@ -18,14 +26,21 @@ export function modelCommand({ choice, useModel, ...sources }: Options): Command
   const withModel = (model: string): ModelChoice => ({ model, api: choice().api, baseUrl: choice().baseUrl });
   const redirected = () => movedUrl(ANTHROPIC, sources.env) !== undefined;
 
+  /** Where requests go now. Undefined while the key is missing. */
+  function current(): Route | undefined {
+    try {
+      return route(choice(), sources);
+    } catch (error) {
+      if (error instanceof MissingKey) return undefined;
+      throw error;
+    }
+  }
+
   /** As `-m` takes it, except that a name which points to no service stays with the current one. */
   function named(name: string): ModelChoice {
     if (choice().baseUrl || redirected()) return withModel(name);
-    if (SERVICES.some((service) => name.split('/')[0] === service.name || service.models?.test(name))) {
-      return { model: name };
-    }
-    const { service } = route(choice(), sources).endpoint;
-    return { model: service ? nameOf(service, name) : name };
+    const service = current()?.endpoint.service;
+    return { model: service && !serviceIn(name) ? nameOf(service, name) : name };
   }
 
   async function pickFrom(service: Service, ui: Ui): Promise<ModelChoice | undefined> {
@@ -35,16 +50,17 @@ export function modelCommand({ choice, useModel, ...sources }: Options): Command
   }
 
   async function pick(ui: Ui): Promise<ModelChoice | undefined> {
-    const { endpoint, id } = route(choice(), sources);
-    const others = redirected() ? [] : servicesWithKeys(sources).filter((service) => service !== endpoint.service);
+    const now = current();
+    const others = redirected() ? [] : servicesWithKeys(sources).filter((service) => service !== now?.endpoint.service);
+    const items: Item<Service | Route>[] = others.map((service) => ({ label: service.label, value: service }));
+    if (now) items.unshift({ label: now.endpoint.label, detail: `now ${now.id}`, value: now });
+    if (!items.length) throw new Error('There is no key for any service yet. Use /login.');
     // The service comes first, so that one which is down does not bar the way to another.
-    const items = others.map((service) => ({ label: service.label, value: service }));
-    const here = { label: endpoint.label, detail: `now ${id}`, value: 'here' as const };
-    const picked = others.length ? await ui.pick<Service | 'here'>('Which service?', [here, ...items]) : 'here';
-    if (picked !== 'here') return picked && pickFrom(picked, ui);
-    const model = await pickModel(ui, endpoint.label, await listModels(endpoint, sources.env), id);
-    if (!model) return undefined;
-    return withModel(endpoint.service ? nameOf(endpoint.service, model) : model);
+    const picked = others.length ? await ui.pick('Which service?', items) : now;
+    if (!picked || !('endpoint' in picked)) return picked && pickFrom(picked, ui);
+    const { endpoint } = picked;
+    const id = await pickModel(ui, endpoint.label, await listModels(endpoint, sources.env), picked.id);
+    return id ? withModel(endpoint.service ? nameOf(endpoint.service, id) : id) : undefined;
   }
 
   return {

@@ -56,7 +56,7 @@ export function route(choice: ModelChoice, sources: KeySources): Route {
 }
 
 export const nameOf = (service: Service, id: string): string =>
-  service.models?.test(id) && !id.includes('/') ? id : `${service.name}/${id}`;
+  service.models?.test(id) && serviceIn(id) === service ? id : `${service.name}/${id}`;
 
 /** Those with a key in the environment come first. */
 export function servicesWithKeys(sources: KeySources): Service[] {
@@ -65,13 +65,17 @@ export function servicesWithKeys(sources: KeySources): Service[] {
   return SERVICES.filter(keyOf).sort((a, b) => isSaved(a) - isSaved(b));
 }
 
+/** The service that a name points to, by its prefix or by the model's family. `name:tag` is a local server's form. */
+export function serviceIn(model: string): Service | undefined {
+  const prefix = model.split('/')[0]?.toLowerCase();
+  return SERVICES.find(({ name, models }) => name === prefix || (!/[/:]/.test(model) && models?.test(model)));
+}
+
 function split(model: string | undefined, sources: KeySources): [Service, string | undefined] {
-  const fallback = () => servicesWithKeys(sources)[0] ?? ANTHROPIC;
-  if (!model) return [fallback(), undefined];
-  const [prefix = '', ...rest] = model.split('/');
-  const named = SERVICES.find(({ name }) => name === prefix.toLowerCase());
-  if (named) return [named, rest.join('/')];
-  if (!rest.length) return [SERVICES.find(({ models }) => models?.test(model)) ?? fallback(), model];
+  const [prefix = '', ...rest] = model?.split('/') ?? [];
+  const service = model ? serviceIn(model) : undefined;
+  if (service) return [service, service.name === prefix.toLowerCase() ? rest.join('/') : model];
+  if (!rest.length) return [servicesWithKeys(sources)[0] ?? ANTHROPIC, model];
   const names = SERVICES.map(({ name }) => name).join(', ');
   throw new UsageError(`"${prefix}" is not a known service. Use one of ${names}, or give --base-url.`);
 }

@@ -73,8 +73,8 @@ export interface Options {
   contextWindow?: number;
   /** Any other key gets a 401. */
   key?: string;
-  /** What the list of models holds. */
-  models?: (string | object)[];
+  /** What the list of models holds. Null for a server that has no list. */
+  models?: string[] | null;
 }
 
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
@@ -121,8 +121,8 @@ export async function startModelServer(script: Script, options: Options = {}) {
     if (key && headers.authorization !== `Bearer ${key}` && headers['x-api-key'] !== key) {
       return fail(response, wire ?? 'chat', { status: 401, message: 'invalid API key' });
     }
-    if (endpoint.endsWith('/models')) {
-      const data = models.map((model) => (typeof model === 'string' ? { id: model } : model));
+    if (models && endpoint.endsWith('/models')) {
+      const data = models.map((id) => ({ id }));
       return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
     }
     if (!wire || incoming.method !== 'POST') return fail(response, 'chat', { status: 404, message: 'Not found' });
