@@ -23,7 +23,7 @@ function message(n: number): Message {
     { role: 'user', content: [text(`Question ${n}`)], typed: `Question ${n}` },
     { role: 'assistant', origin, parts: [{ type: 'call', id, name: 'bash', input: { command: `cat log-${n}` } }] },
     { role: 'result', callId: id, outcome: 'ok', content: [text(output)], view: { kind: 'text', text: output }, ms: 5 },
-    { role: 'assistant', origin, parts: [text(`Answer ${n}\n\n${markdown(1000)}`)] },
+    { role: 'assistant', origin, parts: [text(`Answer ${n}\n\n${markdown(2000)}`)] },
   ];
   return messages[n % 4];
 }
