@@ -15,9 +15,17 @@ import { listSaved } from './sessions/catalogue.ts';
 async function main(argv: string[]): Promise<number> {
   const env = { ...process.env };
   const paths = findPaths(process.cwd(), env);
-  const args = parseArguments(argv);
+  const isMcp = argv[0] === 'mcp';
+  const args = parseArguments(isMcp ? [] : argv);
   const launch: Launch = { paths, env, flags: args.flags, trust: args.trust, debug: args.debug };
-  const open: OpenAgent = (conversation, options) => createAgent(launch, conversation, options);
+  if (isMcp) return (await import('./frontends/mcp-cli.ts')).runMcpCommand(argv.slice(1), launch);
+  const subcommand = args.words.length === 1 && !args.print && args.words[0];
+  if (subcommand === 'doctor') return (await import('./wiring/doctor.ts')).doctor(launch);
+
+  const open: OpenAgent = (conversation, options) =>
+    createAgent({ ...launch, paths: options.cwd ? findPaths(options.cwd, env) : paths }, conversation, options);
+  if (subcommand === 'acp') return (await import('./frontends/acp/serve.ts')).serveAcp(open, launch);
+
   const prompt = args.words.join(' ');
 
   const conversation = conversationFor(args, paths);

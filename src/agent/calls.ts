@@ -79,11 +79,7 @@ async function run(turn: Turn, ready: Ready): Promise<ResultMessage> {
     if (!decision.allowed) return { content: decision.reason, outcome: 'refused' };
     const { sandboxed } = decision;
     if (ready.pure) return perform(sandboxed);
-    return orAbort(
-      turn.checkpoints.around(effects, () => perform(sandboxed)),
-      signal,
-      GRACE_MS,
-    );
+    return turn.checkpoints.around(effects, () => perform(sandboxed), signal);
   };
 
   const outcome = await authoriseAndPerform().catch((error) => failure(turn, error));

@@ -9,9 +9,9 @@ export function carryOver({ history, jobs }: State, summary: string, tokens: num
   const budget = Math.floor(tokens * BYTES_PER_TOKEN);
   const messages = messagesOf(history);
   const typed = messages.flatMap((message) => (message.role === 'user' && message.typed ? [message.typed] : []));
-  const changed = history.flatMap((entry) =>
-    entry.type === 'checkpoint' ? entry.changes.map(({ path }) => path) : [],
-  );
+  const changed = history
+    .flatMap((entry) => (entry.type === 'checkpoint' && !entry.undo ? entry.changes : []))
+    .flatMap(({ path, before, after }) => (before.kind === 'file' || after.kind === 'file' ? path : []));
   const loaded = messages.flatMap((message) =>
     message.role === 'result' && message.keep ? textOf(message.content) : [],
   );

@@ -22,6 +22,8 @@ interface Options {
 
 const INTERRUPTED: TurnResult = { status: 'interrupted', text: 'Interrupted.', steps: 0 };
 
+export type Conversation = ReturnType<typeof createConversation>;
+
 /** The outer loop: takes what the user asks for in order, one turn or chore at a time. */
 export function createConversation(parts: Parts, options: Options) {
   const { store } = parts;

@@ -46,6 +46,10 @@ export interface AgentOptions {
   needsModel?: boolean;
   /** Hears every event, those of the start too. */
   listener?: Dispatch;
+  /** The launch folder, where it is not the program's. */
+  cwd?: string;
+  /** An editor's MCP servers, in the shape of the `mcpServers` setting. */
+  mcpServers?: Record<string, unknown>;
 }
 
 export type OpenAgent = (conversation: Conversation, options: AgentOptions) => Promise<Agent>;

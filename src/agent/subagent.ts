@@ -1,5 +1,4 @@
 import { subjectOf, text, type UserMessage } from '../core/message.ts';
-import type { Gate } from '../core/permission.ts';
 import { oneLine, plural } from '../core/text.ts';
 import type { ToolContext, ToolResult } from '../core/tool.ts';
 import type { SubagentView } from '../core/view.ts';
@@ -11,47 +10,25 @@ import { type Parts, startTurn } from './turn.ts';
 
 const OUTCOMES = { done: 'ok', failed: 'error', stopped: 'error', interrupted: 'interrupted' } as const;
 
-/**
- * Runs one turn of a child conversation inside a call. The child has a store of its own and whatever else `own`
- * gives it; the rest, such as permissions, limits and checkpoints, it shares with its parent.
- */
-export async function runSubagent(
-  parent: Parts,
-  own: Partial<Parts>,
-  { prompt, readOnlyCommands }: { prompt: string; readOnlyCommands?: boolean },
-  context: ToolContext,
-): Promise<ToolResult> {
-  const store = createStore(parent.store.getState().status);
+/** Runs one turn of a child conversation inside a call. The child works with `parts`, but in a store of its own. */
+export async function runSubagent(parts: Parts, prompt: string, context: ToolContext): Promise<ToolResult> {
+  const parent = parts.store;
+  const store = createStore(parent.getState().status);
   store.onEvent((event) => {
-    if (event.type === 'entry' && event.entry.type === 'spend')
-      parent.store.append({ ...event.entry, context: undefined });
+    if (event.type === 'entry' && event.entry.type === 'spend') parent.append({ ...event.entry, context: undefined });
     context.show(viewOf(store.getState()));
   });
   const shareJobs = ({ jobs }: State) => jobs !== store.getState().jobs && store.dispatch({ type: 'jobs', jobs });
-  const stopSharing = parent.store.subscribe(shareJobs);
+  const stopSharing = parent.subscribe(shareJobs);
 
   const messages: UserMessage[] = [{ role: 'user', typed: prompt, content: [text(prompt)] }];
   const inbox = { take: async () => messages.splice(0), isEmpty: () => true };
-  const gate = readOnlyCommands ? refusingWrites(parent.gate) : parent.gate;
-  const result = await runTurn(startTurn({ ...parent, ...own, gate, store }, context.signal), inbox);
+  const result = await runTurn(startTurn({ ...parts, store }, context.signal), inbox);
   stopSharing();
 
   const view = { ...viewOf(store.getState()), current: undefined, text: result.text };
   return { content: result.text, outcome: OUTCOMES[result.status], view };
 }
-
-const refusingWrites = (gate: Gate): Gate => ({
-  ...gate,
-  async authorise(call, effects, ...rest) {
-    if (await gate.isPure(effects.filter(({ kind }) => kind === 'command')))
-      return gate.authorise(call, effects, ...rest);
-    return {
-      allowed: false,
-      by: 'subagent',
-      reason: 'You may run only commands that change nothing, such as rg and ls.',
-    };
-  },
-});
 
 function viewOf({ history, running, reply }: State): SubagentView {
   const calls = callsOf(history).map(({ id, name, input, result }) => ({

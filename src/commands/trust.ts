@@ -1,9 +1,10 @@
 import type { Paths } from '../config/paths.ts';
 import { type ProjectFile, saveTrust } from '../config/trust.ts';
-import type { Command, Conversation } from '../core/command.ts';
+import type { Command } from '../core/command.ts';
+import { messagesOf } from '../store/selectors.ts';
+import type { Store } from '../store/store.ts';
 
-/** `current` is the conversation to open again, under the new answer. */
-export const trustCommand = (paths: Paths, files: ProjectFile[], current: () => Conversation): Command => ({
+export const trustCommand = (paths: Paths, files: ProjectFile[], store: Store): Command => ({
   name: 'trust',
   description: "Choose whether this folder's own settings count",
   async run(_, ui) {
@@ -19,6 +20,8 @@ export const trustCommand = (paths: Paths, files: ProjectFile[], current: () => 
       ],
     });
     await saveTrust(paths, files, key === 'y');
-    await ui.open(current());
+    // Settings are read as a conversation opens, so this one is opened again.
+    const { history, status } = store.getState();
+    await ui.open(messagesOf(history).length > 0 ? { kind: 'resume', id: status.conversationId } : { kind: 'new' });
   },
 });

@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, UsageError } from '../core/errors.ts';
+import { savePrivateFile } from '../files/disk.ts';
 
 /** The keys that `/login` saved, by the service's name or the server's address. */
 export interface Credentials {
@@ -21,12 +22,10 @@ export function openCredentials(configFolder: string): Credentials {
     file,
     keys: () => (keys ??= read(file).keys),
     async save(name, key) {
-      const { default: writeFileAtomic } = await import('write-file-atomic');
       // Read afresh: another window may have saved a key since.
       const saved = read(file);
       saved.keys[name] = key;
-      mkdirSync(configFolder, { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(file, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600 });
+      savePrivateFile(file, `${JSON.stringify(saved, null, 2)}\n`);
       keys = saved.keys;
     },
   };

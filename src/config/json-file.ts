@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { saveFile, savePrivateFile } from '../files/disk.ts';
 
 const LARGEST_FILE = 1 << 20;
 
@@ -37,10 +37,11 @@ export async function readJsonFile(file: string): Promise<Record<string, unknown
 /** Sets each path's value, or removes it if that is undefined. Comments and the rest of the file stay as they are. */
 export async function editJsonFile(file: string, changes: [path: string[], value: unknown][]): Promise<void> {
   await readJsonFile(file);
-  const [{ applyEdits, modify }, atomic] = await Promise.all([import('jsonc-parser'), import('write-file-atomic')]);
+  const { applyEdits, modify } = await import('jsonc-parser');
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  let text = readSettingsText(file)?.trim() ? (readSettingsText(file) as string) : '{}\n';
+  const before = readSettingsText(file);
+  let text = before?.trim() ? before : '{}\n';
   for (const [path, value] of changes) text = applyEdits(text, modify(text, path, value, { formattingOptions }));
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  atomic.default.sync(file, text, existsSync(file) ? {} : { mode: 0o600 });
+  if (before === undefined) savePrivateFile(file, text);
+  else saveFile(file, Buffer.from(text));
 }

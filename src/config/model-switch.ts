@@ -61,15 +61,17 @@ export function createModelSwitch({ paths, env, flags }: Launch, setup: Setup, s
     if (!known && connection.endpoint.service) store.append({ type: 'settings', model: name });
   }
 
+  /** Throws the error that names the missing key, while there is none. */
+  function provider(): Connection {
+    if (current instanceof MissingKey) throw current;
+    return current;
+  }
+
   return {
     ...sources,
     choice: () => choice,
 
-    /** Throws the error that names the missing key, while there is none. */
-    provider(): Connection {
-      if (current instanceof MissingKey) throw current;
-      return current;
-    },
+    provider,
 
     /** Notes in the conversation which model is in use. */
     record: () => current instanceof MissingKey || record(current),
@@ -79,6 +81,8 @@ export function createModelSwitch({ paths, env, flags }: Launch, setup: Setup, s
       record(
         switchTo({ model, api, baseUrl, effort: wanted.effort ?? choice.effort, contextWindow: wanted.contextWindow }),
       );
+      // Kept as the user's own, the project's address would get the user's key.
+      if (setup.projectEndpoint && baseUrl && baseUrl === settings.baseUrl) return;
       // The choice outlasts this conversation, and outranks the flags that the program started with.
       Object.assign(flags, { model, api, baseUrl });
       if (!save) return;
@@ -89,7 +93,7 @@ export function createModelSwitch({ paths, env, flags }: Launch, setup: Setup, s
     },
 
     forSubagent(name: string): Provider {
-      const parent = this.provider();
+      const parent = provider();
       const alias = ALIASES[name.toLowerCase()];
       if (alias && !parent.model.id.startsWith('claude-')) return parent;
       return connect({ ...choice, model: alias ?? name, contextWindow: undefined }, sources);

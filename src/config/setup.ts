@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { UsageError } from '../core/errors.ts';
+import { messageOf, UsageError } from '../core/errors.ts';
 import { KEY_VARIABLES } from '../providers/services.ts';
 import { type Credentials, openCredentials } from './credentials.ts';
 import { type Dotenv, findDotenv } from './dotenv.ts';
@@ -28,6 +28,8 @@ export interface Setup {
   project: { files: ProjectFile[]; trusted: boolean | undefined };
   /** The `.env` in use. */
   dotenv?: Dotenv;
+  /** A file of the project chose the model's server. */
+  projectEndpoint: boolean;
   credentials: Credentials;
   /** What may be sent to the model's service. */
   serviceEnv: Env;
@@ -52,10 +54,13 @@ export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<S
 
   const user = await readSettings(userSettingsFile(paths));
   const project = await Promise.all(ofProject(CONFIG).map(readSettings));
-  const servers = await Promise.all(
-    ofProject(MCP_CONFIG).map(async (file) => ({ file, mcpServers: (await readJsonFile(file)).mcpServers })),
-  );
   const warnings: string[] = [];
+  const servers = await Promise.all(
+    ofProject(MCP_CONFIG).map(async (file) => {
+      const read = await readJsonFile(file).catch((error) => void warnings.push(messageOf(error)));
+      return { file, mcpServers: read?.mcpServers };
+    }),
+  );
   for (const settings of project.filter(({ mode }) => mode === 'yolo')) {
     warnings.push(`${settings.file} asks for yolo mode, which only you can turn on.`);
     settings.mode = undefined;
@@ -79,6 +84,7 @@ export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<S
     sources: [user, ...servers, ...project],
     project: { files, trusted },
     dotenv,
+    projectEndpoint,
     credentials,
     serviceEnv: { ...dotenv?.values, ...Object.fromEntries(given) },
     commandEnv,

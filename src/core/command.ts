@@ -19,7 +19,8 @@ export interface Item<T> {
   value: T;
 }
 
-export type Conversation = { kind: 'new' } | { kind: 'demo' } | { kind: 'fork' | 'resume'; id: string };
+/** A new one gets an id of its own unless it is given one. */
+export type Conversation = { kind: 'new'; id?: string } | { kind: 'demo' } | { kind: 'fork' | 'resume'; id: string };
 
 /** What a front end lends to a command. Whatever the user can dismiss then resolves to undefined. */
 export interface Ui {

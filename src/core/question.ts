@@ -23,6 +23,8 @@ export interface Answer {
   key: string;
   /** What the user added to a no. */
   reason?: string;
+  /** Who answered, for the audit log, if not the user. */
+  by?: string;
 }
 
 /** Answers `n` if the signal aborts first. */

@@ -72,6 +72,12 @@ export function saveFile(path: string, bytes: Buffer): void {
   }
 }
 
+/** Saves one of the agent's own files, whole or not at all, for the user's eyes only. */
+export function savePrivateFile(path: string, text: string): void {
+  fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  replacePath(realTarget(path), (draft) => fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true }));
+}
+
 /** Has `create` make a draft beside `path`, which then takes its place in one step. A link at `path` is not followed. */
 export function replacePath(path: string, create: (draft: string) => void): void {
   const draft = join(dirname(path), `.coding-agent-${randomUUID()}`);

@@ -106,7 +106,9 @@ function watchRefusals({ store, answer }: Agent): Map<string, Refusal> {
         refused.set(callId ?? what, { what, reason: detail ?? 'It needs approval.', flag });
         tellUser(`Refused, with nobody to ask: ${what}${flag ? `\n  To allow it: ${flag}` : ''}`);
       } else if (flag) tellUser(`To go further, raise ${flag}.`);
-      queueMicrotask(() => answer(event.id, { key: 'n', reason: kind === 'permission' ? NOBODY : undefined }));
+      queueMicrotask(() =>
+        answer(event.id, { key: 'n', by: 'headless mode', reason: kind === 'permission' ? NOBODY : undefined }),
+      );
     }
     if (event.type !== 'entry' || event.entry.type !== 'message' || event.entry.message.role !== 'result') return;
     const { callId, outcome, content, view } = event.entry.message;

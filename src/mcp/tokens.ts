@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
-import writeFileAtomic from 'write-file-atomic';
 import { type Paths, shortHash } from '../config/paths.ts';
+import { savePrivateFile } from '../files/disk.ts';
 
 const VERSION = 1;
 
@@ -26,8 +26,7 @@ export function tokenFile(paths: Paths, url: string) {
       }
     },
     write(signIn: SignIn) {
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(file, JSON.stringify({ version: VERSION, url, ...signIn }), { mode: 0o600 });
+      savePrivateFile(file, JSON.stringify({ version: VERSION, url, ...signIn }));
     },
     remove: () => rmSync(file, { force: true }),
   };

@@ -82,13 +82,13 @@ export function createGate(options: GateOptions): PermissionGate {
       const { verdict, sandboxed } = await judge(effects, signal);
       if (verdict.kind !== 'ask') return decisionOf(verdict, sandboxed);
       const question = questionFor(verdict, call, await viewOf(call, effects, preview));
-      const { key, reason } = await ask(question, signal);
+      const { key, reason, by = 'user' } = await ask(question, signal);
       if (key === 'n' || !question.choices.some((choice) => choice.key === key)) {
         const said = reason ? `Not allowed: ${reason}` : 'The user said no. Do not try it another way.';
-        return { allowed: false, by: 'user', reason: said };
+        return { allowed: false, by, reason: said };
       }
       if (key === 'a') await rules.add('allow', ...verdict.rules);
-      return { allowed: true, by: 'user', sandboxed };
+      return { allowed: true, by, sandboxed };
     }, signal);
     return decision ?? INTERRUPTED;
   };

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Paths, shortHash } from '../config/paths.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { savePrivateFile } from '../files/disk.ts';
 import { LISTS, type List, parseRule, type Rule, type RuleKind, type RuleLists } from './rules.ts';
 
 const VERSION = 1;
@@ -34,7 +35,7 @@ export function createRulebook(paths: Paths, given: Partial<RuleLists>): Ruleboo
   }
 
   async function change(list: List, edit: (rules: string[]) => string[]): Promise<void> {
-    const [lockfile, atomic] = await Promise.all([import('proper-lockfile'), import('write-file-atomic')]);
+    const lockfile = await import('proper-lockfile');
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // The retries outlast the ten seconds after which the lock of a killed agent counts as stale.
     const retries = { retries: 60, minTimeout: 10, maxTimeout: 250 };
@@ -44,7 +45,7 @@ export function createRulebook(paths: Paths, given: Partial<RuleLists>): Ruleboo
       const textsOf = (name: List) => saved.filter((rule) => rule.list === name).map((rule) => rule.text);
       const lists = Object.fromEntries(LISTS.map((name) => [name, textsOf(name)]));
       const content = { version: VERSION, workspace: paths.workspace, ...lists, [list]: edit(textsOf(list)) };
-      atomic.default.sync(path, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600 });
+      savePrivateFile(path, `${JSON.stringify(content, null, 2)}\n`);
     } finally {
       await unlock();
     }

@@ -28,6 +28,8 @@ export function createSurroundings(paths: Paths, store: Store, news: () => strin
     };
   }
 
+  basics();
+
   const surroundings: Surroundings = {
     facts: () => ({
       ...basics(),

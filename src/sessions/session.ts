@@ -24,13 +24,13 @@ export interface Session {
 
 export function openSession(paths: Paths, wanted: Conversation): Session {
   if (wanted.kind === 'resume') return resumeSession(paths, wanted.id);
-  if (wanted.kind !== 'fork') return newSession(paths);
+  if (wanted.kind === 'demo') return newSession(paths, []);
+  if (wanted.kind === 'new') return newSession(paths, [], wanted.id);
   const { file } = findSaved(paths, wanted.id);
   return newSession(paths, parseLog(file, read(file)));
 }
 
-function newSession(paths: Paths, log: Entry[] = []): Session {
-  const id = randomUUID();
+function newSession(paths: Paths, log: Entry[], id: string = randomUUID()): Session {
   return createSession(paths, { id, file: fileFor(paths, id), log });
 }
 

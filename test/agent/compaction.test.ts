@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { compact } from '../../src/agent/compaction.ts';
 import { todoTool } from '../../src/tools/todo.ts';
-import { call, fakeTool, startLoop } from '../support/loop.ts';
+import { fakeTool, startLoop } from '../support/loop.ts';
+import { call } from '../support/served.ts';
 
 const isSummary = (request) => !request.body.tools?.length;
 const read = fakeTool('read', ({ n, size = 3000 }) => `output ${n} ${'lorem ipsum '.repeat(size / 12)}`);
@@ -40,7 +41,10 @@ test('code carries over what the summary leaves out, and the model hears its sur
   const script = [plan, call('skill'), call('read', { n: 1, size: 9000 }), 'ok', 'nothing much', 'ok'];
   const loop = await startLoop(script, { tools: [todoTool, skill, read], facts: () => ({ rules: 'THE HOUSE RULES' }) });
   await loop.send('never touch legacy/');
-  loop.store.append({ type: 'checkpoint', changes: [{ path: '/project/parser.ts' }] });
+  loop.store.append({
+    type: 'checkpoint',
+    changes: [{ path: '/project/parser.ts', before: {}, after: { kind: 'file' } }],
+  });
   loop.store.dispatch({ type: 'jobs', jobs: [{ id: 3, command: 'npm run dev' }] });
   await loop.chore('/compact', (turn) => compact(turn, { focus: 'the parser' }));
   await loop.send('go on');

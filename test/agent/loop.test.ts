@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { call, fakeTool, startLoop } from '../support/loop.ts';
+import { fakeTool, startLoop } from '../support/loop.ts';
+import { call, resultsIn } from '../support/served.ts';
 
 const echo = fakeTool('echo', ({ text }) => `echo: ${text}`);
 const forever = fakeTool(
   'wait',
   (_, { signal }) => new Promise((done) => signal.addEventListener('abort', () => done('cut'))),
 );
-const resultsIn = (request) => request.turns.filter((turn) => turn.role === 'result').map((turn) => turn.text);
 
 describe('calls', () => {
   test('a result goes back to the model, whose answer ends the turn', async () => {

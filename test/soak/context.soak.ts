@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { call, fakeTool, startLoop } from '../support/loop.ts';
+import { fakeTool, startLoop } from '../support/loop.ts';
+import { call } from '../support/served.ts';
 
 test('a task of 1,000 steps finishes inside a window of 30,000 tokens', async () => {
   let made = 0;

@@ -6,9 +6,8 @@ import { openCredentials } from '../../src/config/credentials.ts';
 import { connect } from '../../src/providers/connect.ts';
 import { createStore } from '../../src/store/store.ts';
 import { specOf } from '../../src/tools/spec.ts';
-import { onCleanup } from './cleanup.ts';
-import { startModelServer } from './model-server.ts';
 import { FAKE_KEY } from './program.ts';
+import { serve } from './served.ts';
 
 /** A tool that takes anything. Unless its name starts with "write", it changes nothing. */
 export const fakeTool = (name: string, run) => ({
@@ -19,13 +18,10 @@ export const fakeTool = (name: string, run) => ({
   run: async (input, context) => ({ content: await run(input, context) }),
 });
 
-export const call = (name: string, input = {}) => ({ calls: [{ name, input }] });
-
 /** The real loop, store and provider against the strict model server, with tools of the test's own. */
 export async function startLoop(script, options = {}) {
   const { tools = [], maxSteps = 200, maxCost = 10, contextWindow, server: serverOptions, log, facts } = options;
-  const server = await startModelServer(script, serverOptions);
-  onCleanup(() => server.close());
+  const server = await serve(script, serverOptions);
   const env = { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: FAKE_KEY };
   const provider = connect({ contextWindow }, { env, credentials: openCredentials('/nowhere') });
   const store = createStore(
