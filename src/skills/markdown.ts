@@ -27,9 +27,10 @@ export async function readMarkdown(file: string): Promise<Markdown> {
 
 async function parseFields(frontMatter: string): Promise<Record<string, unknown>> {
   const { parse } = await import('yaml');
+  const yaml = frontMatter.replaceAll('\u00a0', ' ').replace(UNQUOTED_PROSE, '$1: >-\n ');
   let fields: unknown;
   try {
-    fields = parse(frontMatter.replace(UNQUOTED_PROSE, '$1: >-\n '), { schema: 'failsafe', logLevel: 'error' }) ?? {};
+    fields = parse(yaml, { schema: 'failsafe', logLevel: 'error' }) ?? {};
   } catch (error) {
     // The position is left out, since it counts lines of the rewritten text.
     throw new Error(`its front matter is not valid YAML: ${messageOf(error).replace(/ at line [\s\S]*/, '')}`);

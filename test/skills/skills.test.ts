@@ -77,6 +77,7 @@ test('a linked skill is readable at its real place, and a looping link ends', as
 test.each([
   ['a BOM and CRLF', '\ufeff---\r\nname: a\r\ndescription: Use when: #1 fails\r\n---\r\nThe body.\r\n'],
   ['blank lines and trailing spaces', '\n\n--- \nname: a \n\ndescription: Use when: #1 fails \n--- \n\nThe body.'],
+  ['no-break spaces', '---\nname:\u00a0a\ndescription:\u00a0Use when: #1 fails\n---\nThe body.'],
   ['capitals', '---\nName: A\nDescription: Use when: #1 fails\n---\nThe body.'],
   ['quotes', '---\nname: "a"\ndescription: "Use when: #1 fails"\n---\nThe body.'],
   ['a folded block', '---\ndescription: >\n  Use when:\n  #1 fails\nmetadata:\n  version: 1\n---\nThe body.'],
