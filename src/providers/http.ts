@@ -21,12 +21,17 @@ export function httpFetch(env: Env): Fetch {
     // With no timeout, a connection outlives a long command or a pause between turns.
     const agent = agents.get(url.origin) ?? (await proxyAgent(url, env)) ?? new http.Agent({ keepAlive: true });
     agents.set(url.origin, agent);
-    const fields = Object.fromEntries(new Headers(headers));
-    const request = http.request(url, { agent, method, signal: signal ?? undefined, headers: fields });
+    signal?.throwIfAborted();
+    const request = http.request(url, { agent, method, headers: Object.fromEntries(new Headers(headers)) });
+    let response: IncomingMessage | undefined;
+    // Not the request's own `signal` option: aborting a response that has arrived but is unread crashes the process.
+    const hangUp = () => (response ?? request).destroy();
+    signal?.addEventListener('abort', hangUp);
+    request.on('close', () => signal?.removeEventListener('abort', hangUp));
     // Once the response has begun, its stream reports the same failure.
     request.on('error', () => {});
     request.end(body instanceof URLSearchParams ? String(body) : body);
-    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    [response] = (await once(request, 'response', { signal: signal ?? undefined })) as [IncomingMessage];
     const init = { status: response.statusCode, headers: response.headers as Record<string, string> };
     // Node's `Response` takes any async iterable, which its type does not say.
     if (!NO_BODY.includes(init.status ?? 0)) return new Response(response as unknown as ReadableStream, init);

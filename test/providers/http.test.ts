@@ -69,3 +69,14 @@ test('a whole reply counts, though its server never hangs up', async () => {
   const reply = await ask(connect({ baseUrl, model: 'm' }, { ...sources(), idleTimeoutSeconds: 600 }));
   expect(reply.parts).toEqual([{ type: 'text', text: 'ok' }]);
 });
+
+test('an abort does not wait for a proxy that never answers', async () => {
+  const controller = new AbortController();
+  const proxy = createServer().on('connect', (_, socket) => {
+    onTestFinished(() => void socket.destroy());
+    controller.abort();
+  });
+  const given = sources({ HTTPS_PROXY: await listen(proxy) });
+  const connection = connect({ baseUrl: 'https://model.invalid', model: 'm' }, given);
+  await expect(ask(connection, undefined, { signal: controller.signal })).rejects.toThrow('aborted');
+});

@@ -67,6 +67,13 @@ describe.each(WIRES)('the %s wire', (wire) => {
     expect(onDelta).toHaveBeenCalledOnce();
   });
 
+  test('survives an abort when the whole reply has already arrived', async () => {
+    const { ask } = await setUp(wire, ['whole', 'next']);
+    const controller = new AbortController();
+    await expect(ask(undefined, { signal: controller.signal, onDelta: () => controller.abort() })).rejects.toThrow();
+    expect((await ask()).stop).toBe('end');
+  });
+
   test('reports a refusal', async () => {
     const { ask } = await setUp(wire, [{ text: 'I', stop: 'refusal' }]);
     expect((await ask()).stop).toBe('refusal');

@@ -1,6 +1,6 @@
+import { createParser } from 'eventsource-parser';
 import { OpenAI } from 'openai/client';
 import { APIError } from 'openai/core/error';
-import { _iterSSEMessages as serverSentEvents } from 'openai/core/streaming';
 import type { Endpoint } from '../endpoint.ts';
 import { baseOf } from '../endpoint-fetch.ts';
 import type { Fetch } from '../http.ts';
@@ -28,10 +28,13 @@ export function senderTo<Event>(path: string) {
             ? new ServiceError(error.error, error.status, error.headers)
             : error;
         });
-      for await (const { data } of serverSentEvents(response, new AbortController())) {
-        if (data.startsWith(DONE)) yield DONE;
-        else if (data.trim()) {
-          const event = JSON.parse(data);
+      const arrived: string[] = [];
+      const parser = createParser({ onEvent: ({ data }) => arrived.push(data) });
+      const decoder = new TextDecoder();
+      for await (const bytes of response.body as unknown as AsyncIterable<Uint8Array>) {
+        parser.feed(decoder.decode(bytes, { stream: true }));
+        for (const data of arrived.splice(0).filter(Boolean)) {
+          const event = data.startsWith(DONE) ? DONE : JSON.parse(data);
           if (event.error || event.type === 'error') throw new ServiceError(event);
           if (event.type !== 'keepalive' && event.type !== 'ping') yield event;
         }
