@@ -10,8 +10,8 @@ export async function bundle(entry, folder, { patches, minify = true } = {}) {
   await build({
     input: { main: entry },
     platform: 'node',
-    // Some packages' `main` is UMD, whose `require` calls no bundler can follow.
-    resolve: { mainFields: ['module', 'main'] },
+    // Its `main` is UMD, whose `require` calls no bundler can follow.
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     // Native code cannot be bundled.
     external: ['node-pty', 'sharp'],
     transform: { target: 'node20', jsx: 'react-jsx', define: { 'process.env.NODE_ENV': '"production"' } },
