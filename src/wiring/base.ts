@@ -34,6 +34,7 @@ export async function createBase(given: Launch, wanted: Conversation, options: A
     session.log,
   );
   if (options.listener) store.onEvent(options.listener);
+  tellOfSetup(setup, store.notify, options.watched);
 
   const models = createModelSwitch(launch, setup, store);
   const provider = demo ? () => demo.provider : models.provider;
@@ -41,7 +42,6 @@ export async function createBase(given: Launch, wanted: Conversation, options: A
 
   session.record(store);
   answerLostCalls(store);
-  tellOfSetup(setup, store.notify, options.watched);
   if (launch.debug) {
     const file = join(given.paths.state, 'debug', `${session.id}.jsonl`);
     (await import('../frontends/debug-log.ts')).writeDebugLog(store, file, models.mask);

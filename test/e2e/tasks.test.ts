@@ -16,7 +16,7 @@ test('writes a program and runs it, then changes it in a follow-up that relies o
   const app = startProgram(['--mode', 'ask', 'Create a program that prints Hello, Agent! and run it'], server);
   const allow = async (step: number) => {
     await app.waitFor(() => server.requests.length === step);
-    await answer(app, /once/, 'y');
+    await answer(app, /Once/, 'y');
     await app.waitFor(() => server.requests.length > step);
   };
   await allow(1);
