@@ -74,7 +74,12 @@ async function run(turn: Turn, ready: Ready): Promise<ResultMessage> {
 
   const authoriseAndPerform = async (): Promise<ToolResult> => {
     if (signal.aborted) return NOT_RUN;
-    decision = await turn.gate.authorise(call, effects, async () => masked(turn, await tool.preview?.(input)), signal);
+    decision = await turn.gate.authorise(
+      call,
+      effects,
+      async () => tool.preview && masked(turn, await tool.preview(input)),
+      signal,
+    );
     if (signal.aborted) return NOT_RUN;
     if (!decision.allowed) return { content: decision.reason, outcome: 'refused' };
     const { sandboxed } = decision;
