@@ -12,8 +12,8 @@ import { createProxy } from './proxy.ts';
 import { type SandboxOptions, Unavailable } from './sandbox.ts';
 import { startSeatbelt } from './seatbelt.ts';
 
-/** These choose the code that a program loads, so the programs that lead into the sandbox must not see them. */
-const LOADER_VARIABLE = /^(LD_|DYLD_|GCONV_PATH$)/;
+/** These choose the code and the locale that a program loads, so those that lead into the sandbox must not see them. */
+const LOADER_VARIABLE = /^(LD_|DYLD_|LC_|(GCONV_PATH|LOCPATH|LANG)$)/;
 
 export type Session = Awaited<ReturnType<typeof openSession>>;
 

@@ -18,7 +18,8 @@ export const isPlain = (raw: string): boolean => !CONTROL.test(raw.replaceAll('\
 export function clean(raw: string): string {
   if (!CONTROL.test(raw)) return raw;
   const text = raw.replaceAll('\r\n', '\n');
-  if (!OVERWRITES.test(text)) return strip(text);
+  const isBinary = text.includes('\0') && text.includes('\ufffd');
+  if (isBinary || !OVERWRITES.test(text)) return strip(text);
   return text
     .split('\n')
     .map((line) => (OVERWRITES.test(line) ? redraw(line) : strip(line)))

@@ -31,25 +31,27 @@ export class Family {
   }
 
   /** The living members, parents first. */
-  members(): Process[] {
+  members(retries = 3): Process[] {
     if (performance.now() - this.lookedAt > MEMORY_MS) {
       this.strangers.clear();
       this.known.clear();
     }
     this.lookedAt = performance.now();
-    const all = this.table.read(this.strangers).filter(({ pid, state }) => pid !== this.keeper && state !== 'Z');
+    const listed = this.table.read(this.strangers).filter(({ pid }) => pid !== this.keeper);
+    const all = listed.filter(({ state }) => state !== 'Z');
     const found = new Set(
       all.filter((one) => one.leader === this.keeper || this.known.has(one.pid) || one.isMarked(this.mark)),
     );
     for (const { pid } of found) for (const one of all) if (one.parent === pid) found.add(one);
-    for (const one of all) if (!found.has(one)) this.strangers.add(one.pid);
+    for (const one of listed) if (!found.has(one)) this.strangers.add(one.pid);
     this.known = new Set([...found].map(({ pid }) => pid));
-    return [...found];
+    // One that ended between the listing and the reading may have forked first, as a daemon does.
+    const mayHaveMissed = found.size === 0 && all.length < listed.length;
+    return mayHaveMissed && retries > 0 ? this.members(retries - 1) : [...found];
   }
 
-  /** Whether anything is left. It looks twice, since a member can fork and end between the listing and the reading. */
   isAlive(): boolean {
-    return this.members().length > 0 || this.members().length > 0;
+    return this.members().length > 0;
   }
 
   /**

@@ -38,6 +38,7 @@ export class Output {
   /** Raw output since the model last read; undefined once it is too much to replay. */
   private unread: string | undefined = '';
   private readInFullScreen = false;
+  private addressedScreen = false;
 
   constructor(
     private options: OutputOptions,
@@ -55,13 +56,21 @@ export class Output {
     return this.emulator?.fullScreen ?? false;
   }
 
+  /** Whether the program treats the terminal as a screen rather than as lines. */
+  get paints(): boolean {
+    return this.addressedScreen || this.fullScreen;
+  }
+
   write(raw: string): void {
     this.transcript.write(raw);
-    this.needsEmulator ||= REDRAWS.test(raw) || QUERY.test(raw);
+    if (raw.includes('\x1b')) {
+      this.needsEmulator ||= REDRAWS.test(raw) || QUERY.test(raw);
+      this.addressedScreen ||= ADDRESSES_SCREEN.test(raw);
+    }
     if (this.unread !== undefined) this.unread = this.unread.length < REPLAY_LIMIT ? this.unread + raw : undefined;
     this.undrawn += raw;
     if (this.undrawn.length > FRAME_LIMIT) {
-      const end = this.undrawn.slice(-FRAME_LIMIT / 4);
+      const end = this.undrawn.slice(-FRAME_LIMIT / 8);
       this.undrawn = end.slice(Math.max(0, end.search(/[\r\n]/)));
       this.skipped = true;
     }
@@ -127,7 +136,7 @@ export class Output {
     });
     const whole = first < 0 && (drawn ? !drawn.overflowed && !this.skipped : tail.whole);
     const lines = all.slice(first + 1);
-    return whole ? { kind: 'terminal', lines } : { kind: 'terminal', lines, outputFile: this.transcript.save() };
+    return whole ? { kind: 'terminal', lines } : { kind: 'terminal', lines, outputFile: this.transcript.save().path };
   }
 
   dispose(): void {

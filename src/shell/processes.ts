@@ -38,9 +38,8 @@ export const procTable: ProcessTable = {
   read(skip) {
     const pids = new Set(this.pids());
     for (const pid of skip) if (!pids.delete(pid)) skip.delete(pid);
-    return [...pids].flatMap((pid) => {
-      const stat = readProc(`${pid}/stat`);
-      if (!stat) return [];
+    return [...pids].map((pid) => {
+      const stat = readProc(`${pid}/stat`) || '() Z';
       // The fields follow the program's name, which may itself hold spaces and brackets.
       const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
       const [state = '', parent, group, session, , foregroundGroup] = fields;

@@ -17,6 +17,9 @@ export const SIZE: Size = { columns: 120, rows: 30 };
 /** More than the kernel holds, so that draining ends even if something still writes. */
 const DRAIN_LIMIT = 1 << 20;
 
+/** As much as one read of a terminal returns. Reused, so that a flood leaves no garbage outside the heap. */
+const buffer = Buffer.allocUnsafe(4096);
+
 /** What the pinned node-pty has beyond its types. */
 type UnixPty = IPty & { fd: number; ptsName: string; _socket: Socket };
 
@@ -35,7 +38,11 @@ export function openPty(
 
   // The stream and the drain must share one decoder. Asking node-pty for bytes instead would turn off IUTF8.
   socket.setEncoding('latin1');
-  pty.onData((bytes) => options.onText(decoder.write(Buffer.from(bytes, 'latin1'))));
+  pty.onData((bytes) => {
+    for (let at = 0; at < bytes.length; at += buffer.length) {
+      options.onText(decoder.write(buffer.subarray(0, buffer.write(bytes.slice(at), 'latin1'))));
+    }
+  });
   pty.onExit(({ exitCode, signal }) => options.onExit(signal ? 128 + signal : exitCode));
 
   // node-pty destroys its stream while the kernel still holds up to 16 KB of output.
@@ -72,7 +79,6 @@ export function openPty(
 }
 
 function* drain(fd: number): Generator<Buffer> {
-  const buffer = Buffer.allocUnsafe(4096);
   for (let total = 0; total < DRAIN_LIMIT; ) {
     let count: number;
     try {

@@ -30,7 +30,7 @@ export function describeRunning(task: Task): string {
     return `job ${jobId} is waiting for a password, and no user is here to type one. Kill it, unless you were given the password`;
   }
   if (run.waitingFor) return `job ${jobId} is waiting for input: answer or kill it with the job tool`;
-  return `job ${jobId} is running${run.output.fullScreen ? ' full screen' : ''}`;
+  return `job ${jobId} is running${run.isInteractive ? ', and takes keys through the job tool' : ''}`;
 }
 
 /** While the user holds the keyboard, or is asked for a password or a permission, the model and the clock wait. */

@@ -8,13 +8,14 @@ import { Family, signal } from './family.ts';
 import { Output, type OutputOptions } from './output.ts';
 import { openPty, type Pty, SIZE, type Size } from './pty.ts';
 import { collect, prepare, type Script, watchForStatus } from './script.ts';
-import { findPrompt, hidesTyping, type Prompt } from './waiting.ts';
+import { afterEditing, findPrompt, hidesTyping, type Prompt } from './waiting.ts';
 
 const FRAME_MS = 33;
 /** How long a command must be silent before we ask what it waits for. */
 const SILENCE_MS = 100;
 /** How often its processes are looked at, while a call waits for it and while none does. */
 const LOOK_MS = { attended: 100, alone: 500 };
+const LOOKS_PER_MODE_CHECK = 10;
 /** What outlives a command by no more than this, such as the reader in `>(...)`, is no job. */
 const STRAGGLER_MS = 30;
 /** This many characters between two looks is a flood. */
@@ -40,6 +41,8 @@ export class Run extends EventEmitter {
   /** Set once nothing is left. */
   finalView: TerminalView | undefined;
   waitingFor: Prompt | undefined;
+  /** It keeps painting the screen and takes single keys, as a game does, so it may never go silent. */
+  isInteractive = false;
   /** Whether the user has the keyboard. */
   held = false;
   /** How many calls wait for it. */
@@ -51,6 +54,8 @@ export class Run extends EventEmitter {
   private drawing: Drawing | undefined;
   private activeAt = performance.now();
   private sinceLook = 0;
+  private looks = 0;
+  /** The line that the user is typing unseen. */
   private typed = '';
   private frameTimer: NodeJS.Timeout | undefined;
   private lookTimer: NodeJS.Timeout;
@@ -100,14 +105,10 @@ export class Run extends EventEmitter {
 
   /** Keys from the user, whose passwords stay out of the output even if the command prints them. */
   typeAsUser(keys: string): void {
-    for (const key of keys) {
-      if (key === '\r' || key === '\n') {
-        if (this.typed && hidesTyping(this.pty.modes(), this.output.transcript.openLine())) {
-          this.options.onSecret(this.typed);
-        }
-        this.typed = '';
-      } else if (key === '\x7f' || key === '\b') this.typed = this.typed.replace(/.$/u, '');
-      else this.typed = key === '\x15' || key === '\x03' ? '' : this.typed + key;
+    const lines = (this.typed + keys).split(/[\r\n]/);
+    this.typed = lines.pop() ?? '';
+    if (lines[0] && hidesTyping(this.pty.modes(), this.output.transcript.openLine())) {
+      this.options.onSecret(afterEditing(lines[0]));
     }
     this.type(keys);
   }
@@ -143,6 +144,7 @@ export class Run extends EventEmitter {
   private receive(text: string): void {
     if (!text) return;
     this.output.write(text);
+    if (this.waitingFor !== 'password') this.typed = '';
     this.sinceLook += text.length;
     if (this.sinceLook > FLOOD && !this.output.bareNewlines && !this.output.fullScreen) {
       this.output.bareNewlines = true;
@@ -179,12 +181,17 @@ export class Run extends EventEmitter {
 
   private look(): void {
     this.sinceLook = 0;
+    this.looks++;
     this.lookTimer = setTimeout(() => this.look(), this.attended || this.held ? LOOK_MS.attended : LOOK_MS.alone);
     if (this.stopping) return;
     const members = this.family.members();
-    if (this.status !== undefined && members.length === 0 && !this.family.isAlive()) void this.end();
+    if (this.status !== undefined && members.length === 0) void this.end();
     else if (performance.now() - this.activeAt >= SILENCE_MS) {
       this.setPrompt(findPrompt(members, this.pty, this.output.transcript.openLine()));
+    }
+    if (this.output.paints && !this.isInteractive && this.looks % LOOKS_PER_MODE_CHECK === 0) {
+      this.isInteractive = !this.pty.modes().lines;
+      this.emit('change');
     }
   }
 

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { messageOf } from '../core/errors.ts';
 
-export const FILE_LIMIT = 64_000_000;
+const FILE_LIMIT = 64_000_000;
 const TOTAL_LIMIT = 500_000_000;
 const KEEP_MS = 7 * 24 * 3600 * 1000;
 const NAME = /^output-[0-9a-f]{8}\.txt$/;
@@ -11,8 +12,8 @@ const NAME = /^output-[0-9a-f]{8}\.txt$/;
 /** One command's output on disk. A disk that is full or read-only costs the file, never the command. */
 export class SavedOutput {
   readonly path: string;
-  /** Set once something could not be written. */
-  incomplete = false;
+  /** Why the file stops short, if it does. */
+  private problem: string | undefined;
   private fd: number | undefined;
   private size = 0;
 
@@ -21,14 +22,19 @@ export class SavedOutput {
   }
 
   append(text: string): void {
-    if (this.incomplete) return;
+    if (this.problem) return;
     try {
       this.fd ??= openSync(this.path, 'a', 0o600);
       this.size += writeSync(this.fd, text);
-      this.incomplete = this.size >= FILE_LIMIT;
-    } catch {
-      this.incomplete = true;
+      if (this.size >= FILE_LIMIT) this.problem = `the first ${FILE_LIMIT / 1e6} MB of the output is in ${this.path}`;
+    } catch (error) {
+      this.problem = `the output could not be saved (${messageOf(error)})`;
     }
+  }
+
+  /** Where the model finds the output. */
+  describe(): string {
+    return this.problem ?? `all of the output is in ${this.path}`;
   }
 
   close(): void {

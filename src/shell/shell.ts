@@ -1,4 +1,5 @@
 import { mkdirSync, statSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Env, foldersUpFrom } from '../config/paths.ts';
 import type { Job, Terminals } from '../core/terminal.ts';
@@ -117,6 +118,7 @@ export function createShell(options: ShellOptions): Shell {
         closed = true;
         await Promise.all([...live.values()].map(({ run }) => run.stop()));
         watchdog?.close();
+        await rmdir(outputDir).catch(() => {}); // It stays if it holds output.
       },
 
       async start(command, { callId, signal, sandboxed }, { byUser, background }) {

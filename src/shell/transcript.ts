@@ -1,6 +1,6 @@
 import { RESULT_LIMIT } from '../core/tool.ts';
 import { clean } from './clean.ts';
-import { FILE_LIMIT, SavedOutput } from './saved.ts';
+import { SavedOutput } from './saved.ts';
 
 /** Leaves room in a result for the lines that say how the command ended. */
 export const READ_LIMIT = RESULT_LIMIT - 2000;
@@ -49,9 +49,7 @@ export class Transcript {
     if (length + open.length <= READ_LIMIT) return head + tail + open;
     const rest = head + tail + open;
     const left = length + open.length - READ_LIMIT;
-    const path = this.save();
-    const where = this.saved?.incomplete ? `the start (up to ${FILE_LIMIT / 1e6} MB) is` : 'all of the output is';
-    const mark = `\n[… ${left} characters left out; ${where} in ${path} …]\n`;
+    const mark = `\n[… ${left} characters left out; ${this.save().describe()} …]\n`;
     return (rest.slice(0, HALF) + mark + rest.slice(-HALF)).replace(/\p{Surrogate}/gu, '');
   }
 
@@ -61,15 +59,15 @@ export class Transcript {
     return { text: this.recent + open, whole: this.recent.length === this.length };
   }
 
-  /** Makes sure that there is a file, and returns its path. */
-  save(): string {
+  /** Makes sure that there is a file. */
+  save(): SavedOutput {
     if (!this.saved) {
       this.saved = new SavedOutput(this.folder);
       this.saved.append(this.unsaved);
       this.unsaved = '';
       this.saved.close();
     }
-    return this.saved.path;
+    return this.saved;
   }
 
   end(): void {

@@ -21,33 +21,34 @@ const LOOKS_LIKE_PROMPT = /[:?>\])$#] ?$/;
 
 /** What a command that has gone silent waits for, if anything. `line` is the text before its cursor. */
 export function findPrompt(members: Process[], pty: Pty, line: string): Prompt | undefined {
-  if (members.some(({ state }) => state === 'R')) return undefined;
-  const verdicts = members.filter(({ foreground }) => foreground).map(({ pid }) => readsKeyboard(pid, pty.device));
-  if (verdicts.every((verdict) => verdict === false)) return undefined;
+  const found = members.filter(({ foreground }) => foreground).flatMap(({ pid }) => callsOnKeyboard(pid, pty.device));
+  // An event loop may listen to the keyboard all along, so it waits only once nothing else is at work.
+  const isBusy = members.some(({ state }) => state === 'R');
+  if (found.length === 0 || (isBusy && !found.includes('read'))) return undefined;
   const modes = pty.modes();
   if (hidesTyping(modes, line)) return 'password';
   // Where the system will not say (macOS, a setuid program), the terminal's modes and the last line must do.
-  return verdicts.includes(true) || !modes.lines || LOOKS_LIKE_PROMPT.test(line) ? 'input' : undefined;
+  return found.some((call) => call !== 'unknown') || !modes.lines || LOOKS_LIKE_PROMPT.test(line) ? 'input' : undefined;
 }
 
 /** A line editor turns echo off too, to draw the keys itself; then only the prompt's words can tell. */
 export const hidesTyping = ({ echo, lines }: ReturnType<Pty['modes']>, line: string): boolean =>
   !echo && (lines || ASKS_FOR_SECRET.test(line));
 
-/** Whether a thread of the process is blocked on the terminal. Undefined if it cannot be inspected. */
-function readsKeyboard(pid: number, device: string): boolean | undefined {
-  if (!CALLS) return undefined;
+/** The calls in which the process's threads are blocked on the terminal. */
+function callsOnKeyboard(pid: number, device: string): (Call | 'unknown')[] {
+  if (!CALLS) return ['unknown'];
   const isKeyboard = (fd: number) => [device, '/dev/tty', '/dev/console'].includes(linkOf(pid, fd));
   try {
     const threads = readdirSync(`/proc/${pid}/task`).map((thread) => readProc(`${pid}/task/${thread}/syscall`));
-    if (threads.every((thread) => thread === '')) return readProc(`${pid}/stat`) ? undefined : false;
-    return threads.some((thread) => {
+    if (threads.every((thread) => thread === '')) return readProc(`${pid}/stat`) ? ['unknown'] : [];
+    return threads.flatMap((thread) => {
       const [number = -1, first = 0, second = 0] = thread.split(' ').map(Number);
       const call = (Object.keys(CALLS) as Call[]).find((name) => CALLS[name].includes(number));
-      return call !== undefined && AWAITED[call](pid, first, second).some(isKeyboard);
+      return call && AWAITED[call](pid, first, second).some(isKeyboard) ? call : [];
     });
   } catch {
-    return false; // It ended, or left the call, while we looked.
+    return []; // It ended, or left the call, while we looked.
   }
 }
 
@@ -88,4 +89,14 @@ function linkOf(pid: number, fd: number): string {
   } catch {
     return '';
   }
+}
+
+/** A typed line as the program receives it: Backspace takes a character back, and Ctrl+U or Ctrl+C all of them. */
+export function afterEditing(keys: string): string {
+  const line: string[] = [];
+  for (const key of keys.replace(/^.*[\x03\x15]/s, '')) {
+    if (key === '\x7f' || key === '\b') line.pop();
+    else line.push(key);
+  }
+  return line.join('');
 }

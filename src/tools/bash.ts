@@ -7,8 +7,6 @@ import { MAX_SECONDS, waitFor } from '../shell/wait.ts';
 
 /** Long enough for a background command that cannot start to say so. */
 const BACKGROUND_SECONDS = 0.2;
-/** A full-screen program that keeps drawing, such as a game, never goes silent. It is handed over after this. */
-const FULL_SCREEN_MS = 1000;
 
 const schema = z.object({
   command: z.string().min(1),
@@ -40,13 +38,12 @@ export const bashTool = (shell: Shell, { byUser = false } = {}) =>
 async function runInForeground(shell: Shell, task: Task, context: ToolContext, timeout?: number): Promise<ToolResult> {
   const { run } = task;
   const userAnswers = timeout === undefined && shell.options.watched;
-  const keepsDrawing = () => run.output.fullScreen && Date.now() - run.startedAt > FULL_SCREEN_MS;
   const waited = await waitFor(run, {
     signal: context.signal,
     seconds: timeout ?? Infinity,
     isFinished: () => run.status !== undefined,
     isUsersTurn: () => isWithUser(shell, task),
-    isModelsTurn: () => !userAnswers && (run.waitingFor !== undefined || keepsDrawing()),
+    isModelsTurn: () => !userAnswers && (run.waitingFor !== undefined || run.isInteractive),
     onChange: () => context.show(run.view(timeout)),
   });
 

@@ -5,8 +5,8 @@ import { describeRunning, isWithUser, report } from '../shell/report.ts';
 import type { Shell } from '../shell/shell.ts';
 import { MAX_SECONDS, waitFor } from '../shell/wait.ts';
 
-/** How long input waits for the next prompt, unless the model says. A full-screen program may never show one. */
-const ANSWER_SECONDS = { lines: 5, fullScreen: 0.3 };
+/** How long input waits for the next prompt, unless the model says. A game may never show one. */
+const ANSWER_SECONDS = { lines: 5, interactive: 0.3 };
 
 const schema = z.object({
   id: z.number(),
@@ -41,7 +41,7 @@ export const jobTool = (shell: Shell) =>
       await waitUpTo(0, kill ? () => run.held : withUser);
       const undelivered = input && run.finalView ? '; the input was not typed' : '';
       if (input && !signal.aborted) run.type(input);
-      const seconds = wait ?? (input ? ANSWER_SECONDS[run.output.fullScreen ? 'fullScreen' : 'lines'] : 0);
+      const seconds = wait ?? (input ? ANSWER_SECONDS[run.isInteractive ? 'interactive' : 'lines'] : 0);
       if (seconds > 0) await waitUpTo(seconds, withUser);
       if (kill && !signal.aborted) await run.stop();
 

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { jobsCommand } from '../../src/commands/jobs.ts';
+import { jobTool } from '../../src/tools/job.ts';
+import { isRunning, testShell, until } from '../support/shell.ts';
+
+const WAIT_FOR_GO = 'until [ -e go ]; do sleep 0.02; done';
+
+test('what a command leaves running is a job, whose terminal lives until it ends', async () => {
+  const { bash, job, shell, seen } = testShell();
+  const { content } = await bash(`(${WAIT_FOR_GO}; echo late) & echo started`);
+  expect(content).toBe('started\n[exit code 0; what it left running is job 1]');
+  expect(shell.running()).toMatchObject([{ id: 1, callId: 'call' }]);
+  await bash('touch go');
+  expect((await job(1, { wait: 20 })).content).toBe('late\n[job 1 ended with exit code 0]');
+  expect(seen.jobs).toMatchObject([{ endedAt: expect.any(Number), view: { lines: ['started', 'late'] } }]);
+  expect(shell.news()).toEqual([]);
+});
+
+test('a background job outlasts the timeout, and the model hears of its end once and reads only what is new', async () => {
+  const { bash, job, shell, seen } = testShell({ timeoutSeconds: 0.01 });
+  const started = await bash(`echo one; ${WAIT_FOR_GO}; echo two; exit 4`, { background: true });
+  await until(() => seen.jobs[0].view.lines.includes('one'));
+  expect(`${started.content}${(await job(1)).content}`.match(/one/g)).toHaveLength(1);
+  expect((await job(1)).content).toBe('(no new output)\n[job 1 is running]');
+  await bash('touch go', { timeout: 20 });
+  await until(() => shell.running().length === 0);
+  expect(shell.news()).toEqual([expect.stringMatching(/^job 1 \(echo one.*\) ended with exit code 4\.$/)]);
+  expect(shell.news()).toEqual([]);
+  expect((await job(1)).content).toBe('two\n[job 1 ended with exit code 4]');
+});
+
+test('the model kills a job, and is told of one that does not exist', async () => {
+  const { bash, job, shell } = testShell();
+  const pid = Number.parseInt((await bash('sleep 300 & echo $!')).content, 10);
+  expect(jobTool(shell).effects({ id: 1, input: 'y' })).toMatchObject([{ kind: 'input', text: 'y', sandboxed: false }]);
+  await expect(job(2)).rejects.toThrow('There is no job 2. Running: job 1.');
+  expect((await job(1, { kill: true })).content).toContain('job 1 was killed');
+  expect(isRunning(pid)).toBe(false);
+});
+
+test('/jobs watches and kills a job, and the model hears', async () => {
+  const { bash, shell } = testShell();
+  await bash('sleep 300 &');
+  const watched = [];
+  const choosing = (label) => ({
+    pick: async (_, items) => (items.find((item) => item.label === label) ?? items[0]).value,
+    watch: (callId) => watched.push(callId),
+  });
+  await jobsCommand(shell).run('', choosing('Watch'));
+  expect(watched).toEqual(['call']);
+  await jobsCommand(shell).run('', choosing('Kill'));
+  expect(shell.news()).toEqual(['job 1 (sleep 300 &) was killed.']);
+});
