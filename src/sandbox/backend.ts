@@ -1,5 +1,6 @@
 import type { Server } from 'node:net';
 import type { PathPolicy } from '../core/permission.ts';
+import type { Entrance } from '../shell/confinement.ts';
 
 /** One system's way to confine commands. */
 export interface Backend {
@@ -10,8 +11,8 @@ export interface Backend {
   /** What the user can do should the proof fail. */
   fix: string;
   isAlive(): boolean;
-  /** What to put before a program. It ends in `env`, so variables may follow. */
-  prefix(policy: PathPolicy, cwd: string): string[];
+  /** What to put before a program. The prefix ends in `env`, so variables may follow. */
+  confine(policy: PathPolicy, cwd: string): Omit<Entrance, 'env'>;
   /** Lets the user's browser reach the servers that commands run. Returns the ports that are already taken outside. */
   publishPorts(): Promise<number[]>;
   /** How many connections have failed so far, where the system counts them. */

@@ -51,13 +51,17 @@ export async function startBubblewrap(): Promise<Backend> {
       return namespaceFix();
     },
     isAlive: holder.isAlive,
-    prefix: (policy, cwd) => [
-      // The keyboard's signals are for the command, not for the programs that wait for it.
-      ...[env, '--ignore-signal=INT,QUIT', ...enter, '--mount', '--pid', '--ipc'],
-      ...[bwrap, '--unshare-user', '--cap-drop', 'ALL', '--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
-      ...[...mountsFor(policy), '--chdir', cwd],
-      ...[env, '--default-signal=INT,QUIT'],
-    ],
+    confine(policy, cwd) {
+      const { mounts, version } = mountsFor(policy);
+      const prefix = [
+        // The keyboard's signals are for the command, not for the programs that wait for it.
+        ...[env, '--ignore-signal=INT,QUIT', ...enter, '--mount', '--pid', '--ipc'],
+        ...[bwrap, '--unshare-user', '--cap-drop', 'ALL', '--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+        ...[...mounts, '--chdir', cwd],
+        ...[env, '--default-signal=INT,QUIT'],
+      ];
+      return { prefix, version };
+    },
     publishPorts: ports.update,
     failedConnections() {
       const rows = readProc(`${holder.pid}/net/snmp`).split('\n');

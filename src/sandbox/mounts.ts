@@ -39,8 +39,11 @@ export function foldersToPin(layers: Layer[]): string[] {
   return [...above].filter((folder) => accessTo(folder, layers) === 'write');
 }
 
-/** Bubblewrap's arguments for the policy. A path that does not exist gets no mount, which would create it. */
-export function mountsFor(policy: PathPolicy): string[] {
+/**
+ * Bubblewrap's arguments for the policy. A path that does not exist gets no mount, which would create it. A mount
+ * falls away when the user replaces its file, so `version` tells the very files apart.
+ */
+export function mountsFor(policy: PathPolicy): { mounts: string[]; version: string } {
   const wanted = layersOf({
     ...policy,
     hidden: [RUN, ...policy.hidden, ...usersSockets()],
@@ -48,6 +51,7 @@ export function mountsFor(policy: PathPolicy): string[] {
   });
   const layers: Layer[] = [];
   const folders = new Set<string>();
+  let version = '';
   for (const layer of wanted) {
     const { path, access } = layer;
     if (access === accessTo(path, layers)) continue;
@@ -56,6 +60,7 @@ export function mountsFor(policy: PathPolicy): string[] {
     if (!stats || (access !== 'none' && !NEEDED_IN_RUN.includes(path) && realpathSync.native(path) !== path)) continue;
     if (stats.isDirectory()) folders.add(path);
     layers.push(layer);
+    version += `${stats.ino}@${stats.birthtimeMs} `;
   }
   const pins = foldersToPin(layers).map((path): Layer => ({ path, access: 'write' }));
   const mounts = [...pins, ...layers]
@@ -65,7 +70,7 @@ export function mountsFor(policy: PathPolicy): string[] {
       return folders.has(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
     });
   const emptied = layers.filter(({ path, access }) => access === 'none' && folders.has(path));
-  return [...mounts, ...emptied.flatMap(({ path }) => ['--remount-ro', path])];
+  return { mounts: [...mounts, ...emptied.flatMap(({ path }) => ['--remount-ro', path])], version };
 }
 
 /** A socket can be reached through a read-only mount, so each one that is bound outside the sandbox is covered. */

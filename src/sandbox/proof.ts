@@ -45,8 +45,16 @@ export async function prove(backend: Backend, policy: PathPolicy, tempDir: strin
       readOnly: [...policy.readOnly, folder],
       hidden: [...policy.hidden, at('hidden')],
     };
-    const [file = '', ...args] = [...backend.prefix(trial, folder), 'bash', '--norc', '-c', ATTEMPTS, 'proof', port];
-    const { lines, complaint } = await attempt(file, [...args, ...policy.writable.filter(canWrite)]);
+    const [file = '', ...args] = [
+      ...backend.confine(trial, folder).prefix,
+      'bash',
+      '--norc',
+      '-c',
+      ATTEMPTS,
+      'proof',
+      port,
+    ];
+    const { lines, complaint } = await attempt(file, [...args, ...policy.writable.filter(canWrite)], folder);
 
     if (!lines.includes('done')) throw new Unavailable(`The sandbox cannot run a command: ${complaint}`, backend.fix);
     const unwritable = lines.find((line) => line.startsWith('unwritable '))?.replace('unwritable ', '');
@@ -69,9 +77,9 @@ export async function prove(backend: Backend, policy: PathPolicy, tempDir: strin
   }
 }
 
-const attempt = (file: string, args: string[]) =>
+const attempt = (file: string, args: string[], cwd: string) =>
   new Promise<{ lines: string[]; complaint: string }>((resolve) => {
-    execFile(file, args, { cwd: '/', env: SYSTEM_ENV, timeout: TIMEOUT_MS }, (error, stdout, stderr) =>
+    execFile(file, args, { cwd, env: SYSTEM_ENV, timeout: TIMEOUT_MS }, (error, stdout, stderr) =>
       resolve({
         lines: stdout.split('\n'),
         complaint: stderr.trim() || `it ended with ${error?.signal ?? error?.code}`,

@@ -52,10 +52,7 @@ export async function startSeatbelt(tempDir: string): Promise<Backend> {
     ownLoopback: false,
     fix: 'Start the agent outside any other sandbox: sandbox-exec cannot be nested.',
     isAlive: () => true,
-    prefix: (policy, cwd) => [
-      ...['/usr/bin/sandbox-exec', ...seatbeltArguments(policy, tempDir)],
-      ...['/bin/sh', '-c', 'cd "$0" && exec "$@"', cwd, '/usr/bin/env'],
-    ],
+    confine: (policy) => ({ prefix: ['/usr/bin/sandbox-exec', ...seatbeltArguments(policy, tempDir), '/usr/bin/env'] }),
     publishPorts: async () => [],
     failedConnections: () => undefined,
     close: () => void proxyListener.close(),

@@ -68,8 +68,10 @@ export async function openSession(options: SandboxOptions) {
       const { port } = backend.proxyListener.address() as AddressInfo;
       const variables = Object.entries(sandboxEnv(env, { tempDir, cacheDir, proxyPort: port }));
       const late = variables.filter(([name]) => LOADER_VARIABLE.test(name));
+      const { prefix, version } = backend.confine(policy, cwd);
       return {
-        prefix: [...backend.prefix(policy, cwd), ...late.map(([name, value]) => `${name}=${value}`)],
+        version,
+        prefix: [...prefix, ...late.map(([name, value]) => `${name}=${value}`)],
         env: Object.fromEntries(variables.filter((variable) => !late.includes(variable))),
       };
     },

@@ -13,6 +13,8 @@ export interface Confinement {
 export interface Entrance {
   prefix: string[];
   env: Env;
+  /** Changes whenever a sandbox that was entered earlier with the same prefix would be out of date. */
+  version?: string;
 }
 
 export interface CallResult {

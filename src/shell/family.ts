@@ -22,12 +22,19 @@ export class Family {
   /** The session's leader, which is no member. */
   keeper = -1;
 
-  /** Call it before the command starts. */
+  /** Call it before the keeper starts. */
   constructor(
     private mark: string,
     private table: ProcessTable = process.platform === 'linux' ? procTable : psTable,
   ) {
     this.strangers = new Set(table.pids());
+  }
+
+  /** Call it as the command starts. However long bash has waited, a pid that is in use now is not the command's. */
+  begin(): void {
+    if (performance.now() - this.lookedAt < MEMORY_MS / 2) return;
+    this.strangers = new Set(this.table.pids().filter((pid) => this.strangers.has(pid)));
+    this.lookedAt = performance.now();
   }
 
   /** The living members, parents first. */

@@ -1,13 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Env } from '../config/paths.ts';
 import type { TerminalView } from '../core/view.ts';
+import type { Bash } from './bash.ts';
 import type { Snapshot } from './carried.ts';
 import type { Drawing } from './emulator.ts';
-import { Family, signal } from './family.ts';
+import type { Family } from './family.ts';
 import { Output, type OutputOptions } from './output.ts';
-import { openPty, type Pty, SIZE, type Size } from './pty.ts';
-import { collect, prepare, type Script, watchForStatus } from './script.ts';
+import { type Pty, SIZE, type Size } from './pty.ts';
 import { afterEditing, findPrompt, hidesTyping, type Prompt } from './waiting.ts';
 
 const FRAME_MS = 33;
@@ -23,9 +22,9 @@ const FLOOD = 100_000;
 
 export interface RunOptions extends OutputOptions {
   id: number;
-  script: Script;
-  cwd: string;
-  env: Env;
+  bash: Bash;
+  setup: string;
+  command: string;
   /** Gets what the shell's state was before and after the command. */
   onState(snapshots: [Snapshot, Snapshot]): void;
   /** Gets each line that the user types at a password prompt, before the command does. */
@@ -59,32 +58,21 @@ export class Run extends EventEmitter {
   private typed = '';
   private frameTimer: NodeJS.Timeout | undefined;
   private lookTimer: NodeJS.Timeout;
-  private keeperLives = true;
   private stopping: Promise<void> | undefined;
   private ending: Promise<void> | undefined;
 
   constructor(private options: RunOptions) {
     super();
-    const { script, cwd, env } = options;
-    this.family = new Family(script.mark);
+    const { bash } = options;
+    this.pty = bash.pty;
+    this.family = bash.family;
     this.output = new Output(options, (answer) => this.pty.write(answer));
-    const finish = (status: number) => void this.finish(status);
-    this.pty = openPty(prepare(script), {
-      cwd,
-      env: { ...env, CODING_AGENT_MARK: script.mark },
-      onText: watchForStatus(script.mark, (text) => this.receive(text), finish),
-      onExit: (status) => {
-        this.keeperLives = false;
-        finish(status);
-      },
+    bash.run(options.setup, options.command, {
+      onText: (text) => this.receive(text),
+      onStatus: (status) => void this.finish(status),
     });
-    this.family.keeper = this.pty.pid;
     this.lookTimer = setTimeout(() => this.look(), LOOK_MS.attended);
     this.scheduleFrame();
-  }
-
-  get keeper(): number {
-    return this.pty.pid;
   }
 
   get isStopped(): boolean {
@@ -126,19 +114,8 @@ export class Run extends EventEmitter {
   /** Ends every process of the command, and resolves when they are dead. */
   stop(): Promise<void> {
     if (this.ending) return this.ending;
-    this.stopping ??= (async () => {
-      await this.family.stop();
-      // The keeper goes last, as that hangs up on the rest. It may have started the command only just now.
-      this.killKeeper();
-      await this.family.stop();
-      await this.end();
-    })();
+    this.stopping ??= this.options.bash.stop().then(() => this.end());
     return this.stopping;
-  }
-
-  private killKeeper(): void {
-    if (this.keeperLives) signal(this.keeper, 'SIGKILL');
-    this.keeperLives = false;
   }
 
   private receive(text: string): void {
@@ -197,7 +174,7 @@ export class Run extends EventEmitter {
 
   private async finish(status: number): Promise<void> {
     if (this.stopping || this.ending || this.status !== undefined) return;
-    const snapshots = collect(this.options.script.file);
+    const snapshots = this.options.bash.snapshots();
     if (snapshots) this.options.onState(snapshots);
     let alive = this.family.isAlive();
     if (alive) {
@@ -213,10 +190,8 @@ export class Run extends EventEmitter {
   private end(status?: number): Promise<void> {
     this.ending ??= (async () => {
       clearTimeout(this.lookTimer);
-      this.pty.close();
+      this.options.bash.close();
       clearTimeout(this.frameTimer);
-      this.killKeeper();
-      if (this.stopping) collect(this.options.script.file);
       this.output.transcript.end();
       const view = await this.output.view();
       this.output.dispose();

@@ -1,4 +1,3 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { Snapshot } from './carried.ts';
 
 /**
@@ -23,10 +22,11 @@ const SNAPSHOT = ['printf "%s\\0" "$PWD"', 'export -p', 'printf "\\0"', 'declare
 const QUIET_SNAPSHOT = `{ builtin set +eux; { ${SNAPSHOT} } >&199; } 2>/dev/null`;
 
 /**
- * Reads the set-up and the command from descriptor 9, and appends snapshots of its state to the same file. It is one
- * line, so that an error names the command's own line numbers.
+ * Waits for an Enter, reads the set-up and the command from descriptor 9, and appends snapshots of its state to the
+ * same file. It is one line, so that an error names the command's own line numbers.
  */
 const RUNNER = [
+  'TMOUT= read -r _ || exit',
   "IFS= read -rd '' -u9 __agent_setup",
   "IFS= read -rd '' -u9 __agent_command",
   'exec 199>&9 9>&-',
@@ -42,34 +42,18 @@ const RUNNER = [
   'builtin exit $__agent_status',
 ].join('; ');
 
-export interface Script {
-  command: string;
-  /** Bash that restores what earlier commands left. It runs inside the sandbox, never before it. */
-  setup: string;
-  /** The programs that lead into the sandbox. */
-  prefix: string[];
-  /** Digits that no other command has. */
-  mark: string;
-  /** Where the script and the snapshots are exchanged. */
-  file: string;
-}
-
-/** Writes the script's file, and returns the command line that runs it. */
-export function prepare({ command, setup, prefix, mark, file }: Script): [string, ...string[]] {
-  // Linux ignores the limit on file locks, yet every descendant inherits it, even through `env -i`.
-  writeFileSync(file, `ulimit -Sx ${mark}\n${setup}\0${command}\0`, { mode: 0o600 });
+/** `prefix` is the programs that lead into the sandbox. */
+export function commandLine(file: string, mark: string, prefix: string[]): [string, ...string[]] {
   return ['/bin/sh', '-c', KEEPER, 'sh', file, mark, ...prefix, 'bash', '--norc', '-c', RUNNER];
 }
 
-/** Removes the script's file. Returns the shell's state before and after the command, unless bash died too soon to say. */
-export function collect(file: string): [Snapshot, Snapshot] | undefined {
-  let fields: string[];
-  try {
-    fields = readFileSync(file, 'utf8').split('\0').slice(2, -1);
-    rmSync(file);
-  } catch {
-    return undefined; // The command removed the folder.
-  }
+/** Linux ignores the limit on file locks, yet every descendant inherits it, even through `env -i`: it is our mark. */
+export const scriptText = (mark: string, setup: string, command: string): string =>
+  `ulimit -Sx ${mark}\n${setup}\0${command}\0`;
+
+/** The first and the last snapshot that the runner appended to a script. */
+export function snapshotsIn(text: string): [Snapshot, Snapshot] | undefined {
+  const fields = text.split('\0').slice(2, -1);
   if (fields.length < 6 || fields.length % 3 !== 0) return undefined;
   const snapshot = ([cwd = '', variables = '', functions = '']: string[]) => ({ cwd, variables, functions });
   return [snapshot(fields), snapshot(fields.slice(-3))];

@@ -1,6 +1,5 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { type Env, foldersUpFrom } from '../config/paths.ts';
 import type { Job, Terminals } from '../core/terminal.ts';
 import type { ToolContext } from '../core/tool.ts';
@@ -8,7 +7,7 @@ import { Carried } from './carried.ts';
 import type { Confinement } from './confinement.ts';
 import { commandEnv } from './environment.ts';
 import { createJobs, type Jobs, type Task } from './jobs.ts';
-import type { Watchdog } from './watchdog.ts';
+import type { Launcher } from './launcher.ts';
 
 /** A shorter password cannot be masked without garbling everything else. */
 const MIN_SECRET = 3;
@@ -55,13 +54,10 @@ export function createShell(options: ShellOptions): Shell {
   const secrets = new Set<string>();
   const mask = (text: string) =>
     [...secrets].reduce((rest, one) => rest.replaceAll(one, '[hidden]'), options.mask(text));
-  const markPrefix = String(1e11 + Math.floor(Math.random() * 8e11));
   let interrupted: Task[] = [];
-  let watchdog: Watchdog | undefined;
+  let launcher: Launcher | undefined;
   let lastId = 0;
   let closed = false;
-
-  const guard = () => watchdog?.guard([...live.values()].map(({ run }) => run.keeper));
 
   // The proxy cannot tell whose connection waits, so every sandboxed command's clock stops.
   sandbox?.watchQuestions((asking) => {
@@ -71,7 +67,7 @@ export function createShell(options: ShellOptions): Shell {
     }
   });
 
-  /** Ties a task to its turn, and to the watchdog, until it ends. */
+  /** Ties a task to its turn until it ends. */
   function track(id: number, task: Task, signal: AbortSignal): void {
     const interrupt = () => {
       task.told = true;
@@ -79,13 +75,11 @@ export function createShell(options: ShellOptions): Shell {
       void task.run.stop();
     };
     live.set(id, task);
-    guard();
     signal.addEventListener('abort', interrupt);
     task.run.on('change', () => {
       if (!task.run.finalView) return;
       signal.removeEventListener('abort', interrupt);
       live.delete(id);
-      guard();
       if (task.run.output.transcript.isSaved)
         void import('./saved.ts').then(({ pruneOutput }) => pruneOutput(outputDir));
     });
@@ -117,7 +111,7 @@ export function createShell(options: ShellOptions): Shell {
       async close() {
         closed = true;
         await Promise.all([...live.values()].map(({ run }) => run.stop()));
-        watchdog?.close();
+        launcher?.close();
         await rmdir(outputDir).catch(() => {}); // It stays if it holds output.
       },
 
@@ -125,23 +119,20 @@ export function createShell(options: ShellOptions): Shell {
         if (command.includes('\0')) throw new Error('The command holds a NUL character, which bash cannot take.');
         if (sandboxed && !sandbox) throw new Error('There is no sandbox to run the command in.');
         const cwd = checkFolder(carried);
-        const [{ Run }, { startWatchdog }, { prefix, env }] = await Promise.all([
+        const [{ Run }, { createLauncher }, entrance] = await Promise.all([
           import('./run.ts'),
-          import('./watchdog.ts'),
+          import('./launcher.ts'),
           commandEnv(options.env, byUser).then((env) => (sandboxed && sandbox?.enter(cwd, env)) || { prefix: [], env }),
         ]);
         if (signal.aborted || closed) throw new Error('Interrupted before the command started.');
 
-        mkdirSync(outputDir, { recursive: true, mode: 0o700 });
-        watchdog ??= startWatchdog(markPrefix, outputDir);
+        launcher ??= createLauncher(outputDir);
         const id = ++lastId;
-        const mark = markPrefix + String(id).padStart(6, '0');
-        const file = join(outputDir, `script-${mark}`);
         const run = new Run({
           id,
-          script: { command, setup: carried.setup(sandboxed), prefix, mark, file },
-          cwd,
-          env,
+          bash: launcher.take({ ...entrance, cwd }),
+          setup: carried.setup(sandboxed),
+          command,
           outputDir,
           watched: options.watched,
           mask,

@@ -37,7 +37,7 @@ done
 rm -f "$1"/script-"$mark"*
 `;
 
-export interface Watchdog {
+interface Watchdog {
   /** Names the keeper of every live terminal. */
   guard(keepers: number[]): void;
   close(): void;

@@ -79,7 +79,7 @@ describe.skipIf(!hasBubblewrap)('files, in bubblewrap', () => {
   test('a protected file stays protected after the user replaces it', async () => {
     const cwd = repository();
     const { bash } = sandboxedShell({ cwd });
-    await bash('true');
+    await bash('sleep 0.1'); // The next command's sandbox is made meanwhile.
     git(cwd, 'config', 'a.b', 'c');
     expect((await bash(attempts('echo >>.git/config'))).content).not.toContain('did:');
   });

@@ -6,7 +6,7 @@ import { scratch } from '../support/scratch.ts';
 const policy = { writable: [], readOnly: [], hidden: [], visible: [] };
 
 test('the proof fails a sandbox that runs commands without confining them', async () => {
-  const backend = { prefix: (_, cwd) => ['sh', '-c', 'cd "$0" && exec "$@"', cwd], ownLoopback: true, fix: 'mend it' };
+  const backend = { confine: () => ({ prefix: ['env'] }), ownLoopback: true, fix: 'mend it' };
   await expect(prove(backend, policy, scratch())).rejects.toMatchObject({
     message: 'The sandbox let a command write to a read-only folder.',
     fix: 'mend it',
@@ -14,7 +14,7 @@ test('the proof fails a sandbox that runs commands without confining them', asyn
 });
 
 test('the proof passes on what a broken sandbox says', async () => {
-  const backend = { prefix: () => ['sh', '-c', 'echo no namespaces >&2; exit 1'] };
+  const backend = { confine: () => ({ prefix: ['sh', '-c', 'echo no namespaces >&2; exit 1'] }) };
   await expect(prove(backend, policy, scratch())).rejects.toThrow('cannot run a command: no namespaces');
 });
 

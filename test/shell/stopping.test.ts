@@ -77,10 +77,10 @@ test('closing ends every job', async () => {
 });
 
 test.runIf(onLinux)('descriptors and files stay flat over commands, timeouts and interrupts', async () => {
-  const { bash, outputDir, seen, newTurn } = testShell();
-  const terminals = () => readdirSync('/proc/self/fd').length;
-  await bash('true');
-  const before = terminals();
+  const { bash, shell, outputDir, seen, newTurn } = testShell();
+  const descriptors = () => readdirSync('/proc/self/fd').length;
+  await bash('sleep 0.02');
+  const before = descriptors();
   for (let round = 0; round < 10; round++) {
     await bash('true');
     await bash('sleep 300', { timeout: 0.001 });
@@ -91,8 +91,9 @@ test.runIf(onLinux)('descriptors and files stay flat over commands, timeouts and
     await interrupted;
     newTurn();
   }
-  await expect.poll(terminals).toBeLessThanOrEqual(before);
-  expect(readdirSync(outputDir)).toEqual([]);
+  await expect.poll(descriptors).toBeLessThanOrEqual(before);
+  await shell.close();
+  expect(existsSync(outputDir)).toBe(false);
 });
 
 test.runIf(existsSync('/bin/ps'))('where there is no /proc, ps finds a child by its mark', async () => {
