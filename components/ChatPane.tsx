@@ -8,19 +8,25 @@ import { theme } from './text/theme.ts';
 import { fit } from './text/wrap.ts';
 
 const FIRST_KEYS = [
-  ['Enter ', 'sends, also mid-turn'],
-  ['Ctrl+C', 'stops everything'],
-  ['Ctrl+T', 'types into a command'],
+  ['Enter ', 'sends', ', and steers a running turn'],
+  ['Ctrl+C', 'stops the turn', ' and all that it started'],
+  ['Ctrl+T', 'types into a command', ' while it runs'],
 ] as const;
+const ROOMY_COLUMNS = 46;
 
+/** As much of a greeting as fits, in the middle of the pane. */
 function welcomeRows(cwd: string, { columns, rows }: Size): string[] {
   const { HOME } = process.env;
   const folder = HOME && `${cwd}/`.startsWith(`${HOME}/`) ? `~${cwd.slice(HOME.length)}` : cwd;
   const heading = [theme.strong('coding-agent'), theme.muted(label(folder))];
-  const keys = FIRST_KEYS.map(([key, meaning]) => `${theme.accent(key)}  ${meaning}`);
-  const roomy = ['', ...heading, '', ...keys, '', theme.muted('/help has the rest')];
-  const shown = [roomy, [...heading, ...keys], keys].find((each) => each.length <= rows) ?? [];
-  return shown.map((row) => fit(row, columns));
+  const keys = FIRST_KEYS.map(
+    ([key, what, more]) => `${theme.accent(key)}  ${what}${columns < ROOMY_COLUMNS ? '' : more}`,
+  );
+  const whole = [...heading, '', ...keys, '', theme.muted('/help has the rest')];
+  const shown = [whole, [...heading, ...keys], keys].find((each) => each.length <= rows) ?? [];
+  const margin = ' '.repeat(Math.max(0, (columns - ROOMY_COLUMNS) >> 1));
+  const above = Array<string>(Math.floor((rows - shown.length) * 0.4)).fill('');
+  return [...above, ...shown.map((row) => fit(margin + row, columns))];
 }
 
 export function ChatPane({ state, area }: PaneProps) {

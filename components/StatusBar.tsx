@@ -25,10 +25,10 @@ function doing(state: State, now: number): string {
   return `${theme.accent(`● ${isWriting ? 'writing' : activity.kind}`)} ${theme.muted(duration(now - activity.turnStartedAt))}`;
 }
 
-function modeOf({ mode, sandbox }: State['status']): string {
+function modeOf({ mode, sandbox, autoAsks }: State['status']): string {
   if (mode === 'yolo') return theme.error(mode);
   if (mode !== 'auto') return theme.accent(mode);
-  if (sandbox === 'unavailable') return theme.warning('auto, no sandbox');
+  if (autoAsks) return theme.warning(`auto asks: ${autoAsks}`);
   return theme.muted(sandbox === 'ready' ? 'auto, sandboxed' : mode);
 }
 

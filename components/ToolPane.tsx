@@ -7,7 +7,7 @@ import { theme } from './text/theme.ts';
 import { fit } from './text/wrap.ts';
 
 function footerOf({ focus, conversation }: ScreenState, atEnd: boolean): string {
-  if (focus === 'tools') return theme.accent(`${atEnd ? '' : '↓ more · '}↑↓ pick a call · Esc returns`);
+  if (focus === 'tools') return theme.accent(`${atEnd ? '↑↓ pick a call' : '↓ more · ↑↓ pick'} · Esc returns`);
   if (!atEnd) return theme.accent('↓ more · Esc returns');
   const jobs = conversation.jobs.filter((job) => job.endedAt === undefined);
   return jobs
@@ -22,6 +22,6 @@ export function ToolPane({ state, area }: PaneProps) {
   const rows = viewport.rows.map(({ block, text }, index) =>
     index === 0 && !state.solo && area.rows > 1 ? (blocks.rows(block)[0] ?? text) : text,
   );
-  if (blocks.count === 0) rows.push(theme.muted(fit('Commands and edits show here.', area.columns)));
+  if (blocks.count === 0) rows.push(theme.muted(fit('Commands and edits will show here.', area.columns)));
   return <Pane state={state} area={area} name="tools" rows={rows} footer={footerOf(state, viewport.atEnd)} />;
 }

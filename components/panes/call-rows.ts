@@ -31,7 +31,7 @@ export function titleRow(call: ShownCall, columns: number, now: number, picked =
   const note = fit(call.status === 'running' ? progressOf(call, now) : outcomeOf(call), Math.floor(columns * 0.6));
   const room = columns - 2 - width(note);
   const title = fit(titleOf(call), note ? room - 2 : room);
-  return `${MARKS[call.status]} ${pad(picked ? theme.selected(title) : title, room)}${note}`;
+  return `${MARKS[call.status]} ${pad(theme.strong(picked ? theme.selected(title) : title), room)}${note}`;
 }
 
 function subagentRows({ calls, current, text }: SubagentView, columns: number): string[] {
@@ -56,10 +56,18 @@ export function bodyRows(call: ShownCall, columns: number, limit: number): strin
   if (!view || limit < 1) return [];
   return cachedBody(view, `${columns} ${limit}`, () => {
     const inner = columns - INDENT.length;
-    const rows = rowsOfView(view, inner, showsEnd(call) && Number.isFinite(limit) ? { last: limit } : {});
-    if (rows.length <= limit) return hang(status === 'streaming' ? rows.map((row) => theme.muted(row)) : rows, INDENT);
-    const more = theme.muted(fit(`… ${plural(rows.length - limit + 1, 'more line')}`, inner));
-    return hang([...rows.slice(0, limit - 1), more], INDENT);
+    const note = (text: string) => theme.muted(fit(text, inner));
+    if (showsEnd(call) && Number.isFinite(limit)) {
+      const rows = rowsOfView(view, inner, { last: limit + 1 });
+      const kept = rows.length > limit && limit > 2 ? [note('…'), ...rows.slice(2)] : rows.slice(-limit);
+      return hang(status === 'streaming' ? kept.map((row) => theme.muted(row)) : kept, INDENT);
+    }
+    const rows = rowsOfView(view, inner);
+    if (rows.length > limit)
+      rows.splice(limit - 1, rows.length, note(`… ${plural(rows.length - limit + 1, 'more line')}`));
+    const file = view.kind === 'terminal' && view.outputFile;
+    const source = file ? plainRows(`… all of the output is in ${file}`, inner).map((row) => theme.muted(row)) : [];
+    return hang([...source, ...rows], INDENT);
   });
 }
 

@@ -1,12 +1,12 @@
 import type { Entry, NoticeLevel } from '../../src/core/entry.ts';
 import type { Part } from '../../src/core/message.ts';
 import type { ScreenState } from '../screen/state.ts';
-import { markdownRows, markdownStream } from '../text/markdown.ts';
 import { plainRows } from '../text/plain.ts';
 import { type Style, theme } from '../text/theme.ts';
 import { fit, hang } from '../text/wrap.ts';
 import { rowCache } from './cache.ts';
 import { MARKS, shownCalls, streamingId, titleOf } from './calls.ts';
+import { thinkingRows } from './reply.ts';
 import { type Blocks, blocksOf } from './scroll.ts';
 
 /** A paragraph of the chat. */
@@ -20,8 +20,6 @@ export interface ChatBlocks extends Blocks {
   /** What a click on this row lands on. */
   pieceAt(block: number, row: number): Piece | undefined;
 }
-
-const FOLDED_THINKING_ROWS = 3;
 
 const NOTICES: Record<NoticeLevel, [mark: string, style: Style]> = {
   info: ['·', theme.muted],
@@ -38,25 +36,6 @@ const marked = (mark: string, text: string, style: Style, columns: number) =>
 function noteRows(level: NoticeLevel, text: string, columns: number): string[] {
   const [mark, style] = NOTICES[level];
   return marked(style(mark), text, style, columns);
-}
-
-function thinkingRows(text: string, columns: number, unfolded: boolean): string[] {
-  const whole = text.trim();
-  if (!whole) return [];
-  const shown = unfolded ? whole : whole.split(/\n+/).slice(-FOLDED_THINKING_ROWS).join('\n');
-  const rows = plainRows(shown, columns - 2).map((row) => theme.muted(theme.emphasis(row)));
-  const kept = unfolded ? rows : rows.slice(-FOLDED_THINKING_ROWS);
-  const isCut = kept.length < rows.length || shown.length < whole.replace(/\n+/g, '\n').length;
-  return hang(kept, theme.muted(isCut ? '▸ ' : '┊ '), theme.muted('┊ '));
-}
-
-/** Lays out the text that is streaming in, keeping one incremental renderer for as long as the width holds. */
-export function replyStream(): (text: string, columns: number) => string[] {
-  let stream: { columns: number; rowsOf(text: string): string[] } | undefined;
-  return (text, columns) => {
-    if (stream?.columns !== columns) stream = { columns, rowsOf: markdownStream(columns) };
-    return stream.rowsOf(text);
-  };
 }
 
 const cached = rowCache();
@@ -79,7 +58,9 @@ export function chatBlocks(state: ScreenState, columns: number): ChatBlocks {
   function partPiece(part: Part): Piece {
     if (part.type === 'call') return callPiece(part.id);
     if (part.type === 'thinking') return thinkingPiece(part);
-    return { rows: part.type === 'text' ? cached(part, columns, () => markdownRows(part.text, columns)) : [] };
+    return {
+      rows: part.type === 'text' ? cached(part, columns, () => state.replies.finished(part.text, columns)) : [],
+    };
   }
 
   function entryPieces(entry: Entry): Piece[] {
@@ -101,7 +82,7 @@ export function chatBlocks(state: ScreenState, columns: number): ChatBlocks {
     const parts = reply.map((part, index): Piece => {
       if (part.type === 'call') return callPiece(streamingId(index));
       const isGrowing = part.type === 'text' && index === reply.length - 1;
-      return isGrowing ? { rows: state.replyRows(part.text, columns) } : partPiece(part);
+      return isGrowing ? { rows: state.replies.growing(part.text, columns) } : partPiece(part);
     });
     return [...own, ...parts];
   }

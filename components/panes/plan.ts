@@ -19,5 +19,5 @@ export function planRows({ conversation, solo }: ScreenState, { columns, rows }:
   const start = Math.max(0, Math.min(room > 2 ? current - 1 : current, plan.length - room));
   const items = plan.slice(start, start + room).map((item) => ({ ...item, text: fit(label(item.text), columns - 2) }));
   const heading = fit(`Plan · ${done} of ${plan.length} done ${'┄'.repeat(columns)}`, columns, '');
-  return [theme.muted(heading), ...viewRows({ kind: 'plan', items }, columns)];
+  return [...(items.length < room ? [''] : []), theme.muted(heading), ...viewRows({ kind: 'plan', items }, columns)];
 }

@@ -37,7 +37,7 @@ function table(pairs: Pair[], columns: number, least: number): string[] {
   return cells.slice(0, down).map((_, row) =>
     cells
       .filter((_, index) => index % down === row)
-      .map((cell) => pad(fit(cell, cellWidth - 1), cellWidth))
+      .map((cell) => pad(fit(cell, cellWidth - 2), cellWidth))
       .join('')
       .trimEnd(),
   );
@@ -47,8 +47,10 @@ function table(pairs: Pair[], columns: number, least: number): string[] {
 export function helpRows(commands: Command[], columns: number, rows: number): string[] {
   const keys = [...table(KEYS, columns, KEY_COLUMNS), ''];
   const pairs = commands.map(({ name, description }): Pair => [label(`/${name}`), label(description)]);
-  const described = table(pairs, columns, COMMAND_COLUMNS);
-  if (keys.length + described.length <= rows) return [...keys, ...described];
-  const names = theme.accent(pairs.map(([name]) => name).join(' '));
-  return [...keys, ...wrap(`${names}\n${theme.muted('Type / to see what each does.')}`, columns)];
+  const described = [columns, COMMAND_COLUMNS].map((least) => table(pairs, columns, least));
+  const names = wrap(
+    `${theme.accent(pairs.map(([name]) => name).join(' '))}\n${theme.muted('Type / to see what each does.')}`,
+    columns,
+  );
+  return [...keys, ...(described.find((each) => keys.length + each.length <= rows) ?? names)];
 }

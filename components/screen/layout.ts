@@ -12,7 +12,8 @@ export interface Area extends Size {
 export type Layout = Partial<Record<PaneName, Area>>;
 
 const SIDE_BY_SIDE_COLUMNS = 100;
-const STACKED_ROWS = 9;
+/** In fewer rows, the focused pane stands alone. */
+const STACKED_ROWS = { chat: 9, tools: 15 };
 /** A border and a space at each side. */
 export const FRAME_COLUMNS = 4;
 export const FRAME_ROWS = 2;
@@ -41,7 +42,7 @@ export function layoutOf({ columns, rows }: Size, { focus, solo, isHeld, hasCall
     const left = Math.ceil(columns / 2);
     return { chat: inside(0, 0, left, rows), tools: inside(left, 0, columns - left, rows) };
   }
-  if (rows < STACKED_ROWS) return { [focus]: whole };
+  if (rows < STACKED_ROWS[focus]) return { [focus]: whole };
   const toolRows = hasCalls ? Math.round(rows * (focus === 'tools' ? 0.65 : 0.42)) : FRAME_ROWS + 1;
   return { chat: inside(0, 0, columns, rows - toolRows), tools: inside(0, rows - toolRows, columns, toolRows) };
 }

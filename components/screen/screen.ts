@@ -3,7 +3,7 @@ import type { Agent } from '../../src/agent/handle.ts';
 import type { State } from '../../src/store/state.ts';
 import { questionDialog } from '../dialogs/question.ts';
 import { createComposer } from '../editor/composer.ts';
-import { replyStream } from '../panes/chat.ts';
+import { replyLayout } from '../panes/reply.ts';
 import { preloadMarkdown } from '../text/inline.ts';
 import { onHighlighterLoaded } from '../text/lazy.ts';
 import { callAttention } from './attention.ts';
@@ -53,7 +53,7 @@ export function createScreen(first: Agent, host: Host): { screen: Screen; stop()
       commands: () => commandsOf(screen),
       onSubmit: (text) => submit(screen, text),
     }),
-    replyRows: replyStream(),
+    replies: replyLayout(),
     focus: 'chat',
     solo: false,
     tops: {},

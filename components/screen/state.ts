@@ -6,6 +6,7 @@ import type { View } from '../../src/core/view.ts';
 import type { State } from '../../src/store/state.ts';
 import type { Dialog } from '../dialogs/dialog.ts';
 import type { ComposerModel } from '../editor/composer.ts';
+import type { ReplyLayout } from '../panes/reply.ts';
 import type { Anchor } from '../panes/scroll.ts';
 import type { Layout, PaneName } from './layout.ts';
 import type { Search } from './search.ts';
@@ -17,7 +18,7 @@ export interface ScreenState {
   conversation: State;
   now: number;
   composer: ComposerModel;
-  replyRows(text: string, columns: number): string[];
+  replies: ReplyLayout;
   focus: PaneName;
   /** The focused pane is shown alone, with no borders, and the mouse is the terminal's. */
   solo: boolean;
