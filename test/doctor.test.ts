@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { runDoctor } from '../src/doctor.ts';
-import { KEY, serve, sources } from './providers/support.ts';
+import { KEY, sources } from './providers/support.ts';
 import { scratch } from './support/scratch.ts';
+import { serve } from './support/served.ts';
 
 async function doctor(env, { sandbox = { ok: true }, columns = 80 } = {}) {
   let report = '';

@@ -6,7 +6,7 @@ import type { Spent, State } from '../store/state.ts';
 import type { Store } from '../store/store.ts';
 
 const count = (tokens: number) => tokens.toLocaleString('en-US');
-const share = (part: number, whole: number) => `${whole ? Math.round((100 * part) / whole) : 0}%`;
+const share = (part: number, whole: number) => `${whole ? Number(((100 * part) / whole).toFixed(1)) : 0}%`;
 
 export function costCommand(store: Store): Command {
   return {

@@ -61,8 +61,8 @@ export function openExchange(protocol: Protocol, options: Options): Exchange {
         const report = reportOf(error);
         const window = windowIn(report);
         if (window) onWindow(window);
-        // Only a refusal before the stream began, and not one about the history, can be about the form.
-        const aboutForm = error.status && failure.remedy !== 'compact' && failure.remedy !== 'drop-thinking';
+        // Only a refusal before the stream began, and not one of earlier thinking, can be about the form.
+        const aboutForm = error.status && failure.remedy !== 'drop-thinking';
         const lesson = aboutForm && lessonFrom(report, lessons);
         if (!lesson) throw failure;
         form = formFor([...lessons, lesson]);

@@ -4,7 +4,8 @@ import { loginCommand } from '../../src/commands/login.ts';
 import { modelCommand } from '../../src/commands/model.ts';
 import { connect } from '../../src/providers/connect.ts';
 import { createStore } from '../../src/store/store.ts';
-import { ask, KEY, serve, sources } from '../providers/support.ts';
+import { ask, KEY, sources } from '../providers/support.ts';
+import { serve } from '../support/served.ts';
 
 /** A user who gives these answers in turn: the label to pick, or the text to type. */
 function userWho(...answers) {

@@ -4,7 +4,8 @@ import { connect } from '../../src/providers/connect.ts';
 import { keyValues, MissingKey } from '../../src/providers/keys.ts';
 import { lookUp } from '../../src/providers/prices.ts';
 import { SERVICES } from '../../src/providers/services.ts';
-import { answered, ask, KEY, serve, setUp, sources, user } from './support.ts';
+import { serve } from '../support/served.ts';
+import { answered, ask, KEY, setUp, sources, user } from './support.ts';
 
 const HOSTED = SERVICES.filter((service) => service.keyVariables.length);
 const ALL_KEYS = Object.fromEntries(HOSTED.map(({ name, keyVariables }) => [keyVariables[0], `key-of-${name}`]));

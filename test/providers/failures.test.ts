@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { startModelServer } from '../support/model-server.ts';
-import { answered, KEY, serve, setUp, user, WIRES } from './support.ts';
+import { serve } from '../support/served.ts';
+import { answered, KEY, setUp, user, WIRES } from './support.ts';
 
 const IMAGE = { type: 'image', mediaType: 'image/png', data: 'aW1hZ2U=' };
 const refusing = (pattern, failure) => (request) => (pattern.test(JSON.stringify(request.body)) ? failure : 'ok');
@@ -110,6 +111,7 @@ test.each([
     'tools.0.eager_input_streaming: Extra inputs are not permitted',
   ],
   ['anthropic', /"max_tokens":64000/, 400, 'max_tokens must be at most 8192'],
+  ['anthropic', /"max_tokens":64000/, 400, "'max_tokens' is too large: the maximum context length is 32768 tokens"],
   ['chat', /stream_options/, 422, 'Unknown field'],
   ['responses', /"summary"/, 400, 'Your organization must be verified to generate reasoning summaries.'],
   ['chat', /image_url/, 500, 'image input is not supported'],

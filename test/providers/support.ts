@@ -1,9 +1,9 @@
-import { onTestFinished } from 'vitest';
 import { openCredentials } from '../../src/config/credentials.ts';
 import { text } from '../../src/core/message.ts';
 import { connect } from '../../src/providers/connect.ts';
-import { type Options, type Script, startModelServer } from '../support/model-server.ts';
+import type { Script } from '../support/model-server.ts';
 import { scratch } from '../support/scratch.ts';
+import { serve } from '../support/served.ts';
 
 export const WIRES = ['anthropic', 'chat', 'responses'] as const;
 export const KEY = 'sk-test-0123456789';
@@ -11,12 +11,6 @@ export const TOOLS = [{ name: 'add', description: 'Adds.', parameters: { type: '
 const MODELS = { anthropic: 'claude-opus-5-6', chat: 'some-model', responses: 'gpt-6.1-sol' };
 
 export const sources = (env = {}) => ({ env, credentials: openCredentials(scratch()) });
-
-export async function serve(script: Script, options?: Options) {
-  const server = await startModelServer(script, options);
-  onTestFinished(() => server.close());
-  return server;
-}
 
 /** A connection to a scripted server. `ask` sends one request, and the deltas gather in `deltas`. */
 export async function setUp(api, script: Script, { server: serverOptions = {}, options = {}, ...choice } = {}) {
