@@ -107,5 +107,5 @@ export const RUNAWAY: Scene = {
 };
 
 export const AFTERWARDS: Scene = {
-  text: 'That is the end of the script. Try `!ls`, `/diff` or `/undo` here, or leave the demo with `/clear` and pick a real model with `/login`.',
+  text: 'That is the end of the script. For a real model, use `/clear` and then `/login`.',
 };

@@ -26,7 +26,7 @@ export async function runFullScreen(
     // A conversation that is opened again, as after /trust, must first let go of its file.
     if (wanted.kind === 'resume' && agent && wanted.id === status().conversationId) await agent.close();
     agent = await openAgent(wanted, { watched: true });
-    if (wanted.kind === 'demo') void agent.send(DEMO_PROMPT);
+    if (wanted.kind === 'demo') void playDemo(agent);
     return agent;
   };
   const sendPrompt = () => {
@@ -69,4 +69,10 @@ export async function runFullScreen(
     process.stdout.write(`To resume: coding-agent -r ${ended.conversationId}\n`);
   }
   return Number(process.exitCode ?? 0);
+}
+
+async function playDemo({ store, send }: Agent): Promise<void> {
+  store.notify('info', 'This is a demo. The model is a script; the tools are real, and work in a scratch folder.');
+  await send(DEMO_PROMPT);
+  store.notify('info', 'Try /diff, /undo or !ls here. To leave the demo, use /clear, and then /login.');
 }
