@@ -1,11 +1,12 @@
 // Stands in for Ink's Output, which paints a frame cell by cell. Here each line of text is a piece with a known
 // width, and a row is its pieces joined. Only a row whose pieces overlap or are cut goes through Ink's own code.
-import { styledCharsFromTokens, styledCharsToString, tokenize } from '@alcalzone/ansi-tokenize';
+import { reduceAnsiCodes, styledCharsFromTokens, styledCharsToString, tokenize } from '@alcalzone/ansi-tokenize';
 import stringWidth from 'string-width';
 import CellOutput from '../node_modules/ink/build/output.js';
 import { hasNoClusters } from './graphemes.js';
-import { remember } from './remember.js';
+import { hasOnlyStyles, remember, TEXTS } from './remember.js';
 
+const STYLE = /\x1b\[[\d;]*m/g;
 const STYLE_OR_NEWLINE = /(\x1b\[[\d;]*m|\n)/;
 const styleTokens = remember(tokenize);
 
@@ -20,20 +21,32 @@ function styledRuns(text) {
   return styledCharsFromTokens(tokens);
 }
 
+const lineOf = (runs) => ({
+  text: styledCharsToString(runs),
+  width: runs.reduce((width, run) => width + Math.max(1, stringWidth(run.value)), 0),
+});
+
+/** Null when the line leaves a style open for the next one. */
+const lineAlone = remember((line) => {
+  const open = reduceAnsiCodes((line.match(STYLE) ?? []).flatMap((style) => styleTokens(style)));
+  return open.length === 0 ? lineOf(styledRuns(line)) : null;
+});
+
 /** The lines of a text, each of which opens and closes its own styles. */
 const linesOf = remember((text) => {
+  const alone = hasOnlyStyles(text) && text.split('\n').map(lineAlone);
+  if (alone && !alone.includes(null)) return alone;
   const lines = [[]];
   for (const run of styledRuns(text)) {
     if (run.value === '\n') lines.push([]);
     else lines.at(-1).push(run);
   }
-  return lines.map((runs) => ({
-    text: styledCharsToString(runs),
-    width: runs.reduce((width, run) => width + Math.max(1, stringWidth(run.value)), 0),
-  }));
-});
+  return lines.map(lineOf);
+}, TEXTS);
 
-const cut = remember((key) => linesOf(new CellOutput({}).sliceLineToColumns(...JSON.parse(key)))[0]);
+const styledLine = remember((text) => lineOf(styledRuns(text)));
+
+const cut = remember((key) => styledLine(new CellOutput({}).sliceLineToColumns(...JSON.parse(key))));
 
 const paintCells = remember((key) => {
   const [width, pieces] = JSON.parse(key);
@@ -88,7 +101,7 @@ export default class RowOutput {
         line = cut(JSON.stringify([line.text, x - left, Math.min(line.width, x2 - left)]));
       }
       const transformed = transformers.reduce((text, transform) => transform(text, index), line.text);
-      if (transformed !== line.text) line = linesOf(transformed)[0];
+      if (transformed !== line.text) line = styledLine(transformed);
       if (line.width > 0) this.#rows[y].push({ x, text: line.text, width: line.width });
     }
   }

@@ -5,6 +5,7 @@ export { default as chalk } from 'chalk';
 export { default as sliceAnsi } from 'slice-ansi';
 export { default as stringWidth } from 'string-width';
 export { default as wrapAnsi } from 'wrap-ansi';
+export { default as lineUpdate } from '../../node_modules/ink/build/line-update.js';
 
 export type Tree = { text: string; props: object } | { children: Tree[]; props: object };
 

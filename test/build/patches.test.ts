@@ -72,8 +72,8 @@ const box = (child: fc.Arbitrary<stock.Tree>) =>
     }),
   });
 
-async function cellsOf(frame: string) {
-  const screen = new Screen(60, 20);
+async function cellsOf(frame: string, columns = 60, rows = 20) {
+  const screen = new Screen(columns, rows);
   await screen.draw(frame.replaceAll('\n', '\r\n'));
   return screen.cells().map((row) => JSON.stringify(row));
 }
@@ -81,6 +81,16 @@ async function cellsOf(frame: string) {
 test('patched and stock Ink draw the same cells, with CJK, emoji, colours, clipping and overlap', async () => {
   const sameCells = fc.asyncProperty(box(fc.oneof(leaf, box(leaf))), async (tree) => {
     expect(await cellsOf(patched.draw(tree, 40))).toEqual(await cellsOf(stock.draw(tree, 40)));
+  });
+  await fc.assert(sameCells, { seed: 1, numRuns: 60 });
+});
+
+test('patched and stock Ink leave the same cells when they redraw the end of a row', async () => {
+  const row = text.map((text) => text.replace(/[\n\t]/g, ''));
+  const sameCells = fc.asyncProperty(row, row, row, async (start, oldEnd, newEnd) => {
+    const [before, after] = [oldEnd, newEnd].map((end) => `\x1b[2m${'─'.repeat(30)}\x1b[22m${start}${end}\x1b[0m`);
+    const redrawn = (ink: typeof stock) => cellsOf(before + ink.lineUpdate(before, after, 200), 200, 1);
+    expect(await redrawn(patched)).toEqual(await redrawn(stock));
   });
   await fc.assert(sameCells, { seed: 1, numRuns: 60 });
 });
