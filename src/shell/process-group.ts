@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { Env } from '../config/paths.ts';
 import { codeOf } from '../core/errors.ts';
+import { SYSTEM_ENV } from './environment.ts';
 
 const GRACE_MS = 300;
 const DRAIN_MS = 100;
@@ -28,6 +29,7 @@ export async function startGroup(command: string, args: string[], cwd: string, e
   const pid = child.pid as number;
   const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'sh', String(pid)], {
     cwd: '/',
+    env: SYSTEM_ENV,
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });

@@ -26,14 +26,14 @@ export async function readMarkdown(file: string): Promise<Markdown> {
 }
 
 async function parseFields(frontMatter: string): Promise<Record<string, unknown>> {
-  const { parse } = await import('yaml');
+  const { loadAll, FAILSAFE_SCHEMA } = await import('js-yaml');
   const yaml = frontMatter.replaceAll('\u00a0', ' ').replace(UNQUOTED_PROSE, '$1: >-\n ');
   let fields: unknown;
   try {
-    fields = parse(yaml, { schema: 'failsafe', logLevel: 'error' }) ?? {};
+    fields = loadAll(yaml, { schema: FAILSAFE_SCHEMA })[0] || {};
   } catch (error) {
     // The position is left out, since it counts lines of the rewritten text.
-    throw new Error(`its front matter is not valid YAML: ${messageOf(error).replace(/ at line [\s\S]*/, '')}`);
+    throw new Error(`its front matter is not valid YAML: ${messageOf(error).replace(/ \(\d+:\d+\)[\s\S]*/, '')}`);
   }
   if (typeof fields !== 'object' || Array.isArray(fields))
     throw new Error('its front matter is not "key: value" lines');

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { readdirSync, statSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { runProgram } from '../support/program.ts';
 import { scratch } from '../support/scratch.ts';
 import { PATIENT, startMcp } from './support.ts';
 
@@ -95,4 +96,16 @@ test('a sign-in is saved privately, refreshed, kept to its address and forgotten
   await mcp.slash('logout a');
   await expect.poll(() => mcp.notices.at(-1), PATIENT).toContain('needs sign-in');
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('coding-agent mcp login signs in through the browser', async () => {
+  const { url } = await startRemote({ token: 'unknown' });
+  const home = scratch({ browser: '#!/usr/bin/env node\nfetch(process.argv[2]);' });
+  chmodSync(join(home, 'browser'), 0o755);
+  const options = { home, env: { BROWSER: join(home, 'browser') } };
+  await runProgram(['mcp', 'add', 'a', url], options);
+  expect(await runProgram(['mcp', 'login', 'a'], options)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('a: connected, 1 tool'),
+  });
 });

@@ -92,6 +92,8 @@ test.each([
   ['Only a body.', 'has no description'],
   ['---\ndescription: x\nThe body.', 'no closing ---'],
   ['---\nname: [a\ndescription: x\n---\n', 'not valid YAML'],
+  ['---\n---\nThe body.', 'has no description'],
+  ['---\ndescription:\ntools:\n---\nThe body.', 'has no description'],
   ['---\n- a\n---\n', '"key: value"'],
   [skill('x', 'name: ../up\n'), 'its name, "../up"'],
   [Buffer.from(skill('x'), 'utf16le'), 'not UTF-8'],

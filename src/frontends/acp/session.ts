@@ -4,6 +4,7 @@ import { MEANINGS } from '../../commands/mode.ts';
 import type { Command, Conversation } from '../../core/command.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Dispatch, Event } from '../../core/event.ts';
+import { textOf } from '../../core/message.ts';
 import { MODES } from '../../core/permission.ts';
 import type { Question } from '../../core/question.ts';
 import { callsOf } from '../../store/selectors.ts';
@@ -109,7 +110,10 @@ export async function openSession(open: Open, conversation: Conversation, editor
     if (!text && attached.length === 0) throw RequestError.invalidParams(undefined, 'the prompt is empty');
     const [, name, argument = ''] = text.match(/^\/(\S+)\s*(.*)/s) ?? [];
     const command = commandsFor(agent).find((each) => each.name === name);
-    if (command) return runCommand(command, argument).then(() => 'end_turn');
+    if (command) {
+      await runCommand(command, `${argument}\n${textOf(attached)}`.trim());
+      return 'end_turn';
+    }
     const result = await agent.send(text, { attached });
     if (result.status !== 'failed') return STOP_REASONS[result.status];
     if (isCancelled()) return 'cancelled';
