@@ -2,6 +2,7 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction, type Server, type Socket } from 'node:net';
 import type { PrepareRequestFunctionOpts, PrepareRequestFunctionResult, Server as ProxyServer } from 'proxy-chain';
+import { proxyFor } from '../providers/http.ts';
 import type { SandboxOptions } from './sandbox.ts';
 
 /** This machine, and the link-local range where a cloud serves its credentials. */
@@ -13,15 +14,12 @@ LOCAL.addSubnet('::', 127, 'ipv6');
 LOCAL.addSubnet('fe80::', 10, 'ipv6');
 
 /** The one way out of the sandbox: an HTTP proxy that asks about each host, and goes on through the user's own. */
-export function createProxy(allowHost: SandboxOptions['allowHost']) {
+export function createProxy({ allowHost, env }: SandboxOptions) {
   const refused = new Set<string>();
   let loading: Promise<ProxyServer> | undefined;
 
   async function load(): Promise<ProxyServer> {
-    const [{ Server, RequestError }, { getProxyForUrl }] = await Promise.all([
-      import('proxy-chain'),
-      import('proxy-from-env'),
-    ]);
+    const { Server, RequestError } = await import('proxy-chain');
 
     async function route({
       hostname,
@@ -35,8 +33,8 @@ export function createProxy(allowHost: SandboxOptions['allowHost']) {
         throw new RequestError(`The sandbox did not allow a connection to ${host}:${port}.\n`, 403);
       };
       await demand(hostname);
-      const upstreamProxyUrl = getProxyForUrl(`${isHttp ? 'http' : 'https'}://${hostname}:${port}`);
-      if (upstreamProxyUrl) return { upstreamProxyUrl };
+      const upstream = proxyFor(new URL(`${isHttp ? 'http' : 'https'}://${hostname}:${port}`), env);
+      if (upstream) return { upstreamProxyUrl: upstream.href };
       if (hostname === 'localhost' || isIP(hostname.replace(/^\[|\]$/g, ''))) return {};
 
       // Anyone can point a name at this machine, so that is a question of its own. The addresses are then held fixed.

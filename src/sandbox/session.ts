@@ -20,7 +20,7 @@ export type Session = Awaited<ReturnType<typeof openSession>>;
 /** One conversation's sandbox, proven to confine. */
 export async function openSession(options: SandboxOptions) {
   const { tempDir, cacheDir } = options;
-  const proxy = createProxy(options.allowHost);
+  const proxy = createProxy(options);
   const git = guardGit();
 
   async function start(): Promise<Backend> {

@@ -20,7 +20,7 @@ const QUERY = /\x1b\[(?:\??[56]n|>?0?c)/;
 
 export interface OutputOptions {
   outputDir: string;
-  watched: boolean;
+  drawn: boolean;
   mask(text: string): string;
 }
 
@@ -49,7 +49,7 @@ export class Output {
 
   /** Whether `draw` should be called as output arrives. */
   get isLive(): boolean {
-    return this.options.watched || this.needsEmulator;
+    return this.options.drawn || this.needsEmulator;
   }
 
   get fullScreen(): boolean {
@@ -126,7 +126,7 @@ export class Output {
   /** The end of the output, small enough to save. */
   async view(): Promise<TerminalView> {
     const tail = this.transcript.tail();
-    const drawn = this.emulator || (this.options.watched && !isPlain(this.undrawn)) ? await this.draw() : undefined;
+    const drawn = this.emulator || (this.options.drawn && !isPlain(this.undrawn)) ? await this.draw() : undefined;
     const all = drawn?.lines ?? tail.text.split('\n').map(expandTabs);
     while (all.at(-1) === '') all.pop();
     let room = VIEW_CHARACTERS;

@@ -19,8 +19,10 @@ export interface ShellOptions {
   /** This conversation's own folder, beside those of the others: old output is pruned from all of them. */
   outputDir: string;
   timeoutSeconds: number;
-  /** Whether someone sees the terminals and can type into them. */
+  /** Whether someone can type into the terminals. */
   watched: boolean;
+  /** Whether someone sees them while they run, as in an editor. Defaults to `watched`. */
+  drawn?: boolean;
   onJobs(jobs: Job[]): void;
   /** Hides the agent's keys. */
   mask(text: string): string;
@@ -134,7 +136,7 @@ export function createShell(options: ShellOptions): Shell {
           setup: carried.setup(sandboxed),
           command,
           outputDir,
-          watched: options.watched,
+          drawn: options.drawn ?? options.watched,
           mask,
           onState: (snapshots) => background || carried.update(snapshots, sandboxed),
           onSecret: (secret) => secret.length >= MIN_SECRET && secrets.add(secret),

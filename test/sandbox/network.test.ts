@@ -1,27 +1,25 @@
 import { spawnSync } from 'node:child_process';
+import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hostname } from 'node:os';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { hasBubblewrap, sandboxedShell } from '../support/sandbox.ts';
 import { until } from '../support/shell.ts';
 
 const hasCurl = spawnSync('curl', ['-V']).status === 0;
+const ownName = await lookup(hostname(), { all: true }).catch(() => []);
+const ownNameIsLoopback = ownName.length > 0 && ownName.every(({ address }) => address === '127.0.0.1');
 /** Loopback normally skips the proxy. The tests' servers stand in for the internet. */
 const VIA_PROXY = `curl -sS --noproxy ''`;
 
-async function serve() {
-  const server = createServer((request, response) => response.end(`outside got ${request.url}`)).listen(0, '127.0.0.1');
+async function listen(server) {
   onTestFinished(() => void server.close());
-  await once(server, 'listening');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   return server.address().port;
 }
 
-function setUsersProxy(url) {
-  for (const name of ['http_proxy', 'https_proxy', 'all_proxy', 'no_proxy']) {
-    for (const spelling of [name, name.toUpperCase()]) vi.stubEnv(spelling, name === 'http_proxy' ? url : '');
-  }
-  onTestFinished(() => void vi.unstubAllEnvs());
-}
+const serve = () => listen(createServer((request, response) => response.end(`outside got ${request.url}`)));
 
 /** Returns, as a job, once the server listens. */
 const startServer = (port = 0) =>
@@ -52,7 +50,6 @@ describe.skipIf(!hasBubblewrap || !hasCurl)('the network, in bubblewrap', () => 
   });
 
   test('the proxy asks about each host, for plain requests and for tunnels', async () => {
-    setUsersProxy('');
     const [allowed, refused] = [await serve(), await serve()];
     const { bash } = sandboxedShell({ allowHost: async (host, port) => host === '127.0.0.1' && port === allowed });
     const both = (port) => bash(`${VIA_PROXY} 127.0.0.1:${port}/plain; ${VIA_PROXY} -p 127.0.0.1:${port}/tunnel`);
@@ -62,11 +59,28 @@ describe.skipIf(!hasBubblewrap || !hasCurl)('the network, in bubblewrap', () => 
     expect(content).toContain(`[Sandbox: A connection to 127.0.0.1:${refused} was not allowed`);
   });
 
+  test.runIf(ownNameIsLoopback)('a name that leads to this machine is asked about again, by its address', async () => {
+    const allowed = new Set([hostname().toLowerCase()]);
+    const { bash } = sandboxedShell({ allowHost: async (host) => allowed.has(host) });
+    const request = `${VIA_PROXY} ${hostname()}:${await serve()}/`;
+    expect((await bash(request)).content).toMatch(/connection to 127.0.0.1:\d+ was not allowed/);
+    allowed.add('127.0.0.1');
+    expect((await bash(request)).content).toContain('outside got /');
+  });
+
   test("requests go on through the user's own proxy", async () => {
-    setUsersProxy(`http://127.0.0.1:${await serve()}`);
-    const target = `http://127.0.0.1:${await serve()}/page`;
-    const { bash } = sandboxedShell({ allowHost: async () => true });
-    expect((await bash(`${VIA_PROXY} ${target}`)).content).toContain(`outside got ${target}`);
+    const tunnels = [];
+    const usersProxy = await listen(
+      createServer().on('connect', ({ url, headers }, socket) => {
+        tunnels.push([url, headers['proxy-authorization']]);
+        socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+      }),
+    );
+    const target = `127.0.0.1:${await serve()}`;
+    const env = { HTTPS_PROXY: `http://me:secret@127.0.0.1:${usersProxy}` };
+    const { bash } = sandboxedShell({ allowHost: async () => true, env });
+    expect((await bash(`env; ${VIA_PROXY} https://${target}`)).content).not.toContain('secret');
+    expect(tunnels).toEqual([[target, `Basic ${btoa('me:secret')}`]]);
   });
 
   test('the timeout waits with a question, and an interrupt withdraws it', async () => {

@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { readProc } from '../../src/shell/processes.ts';
 import { createShell } from '../../src/shell/shell.ts';
 import { bashTool } from '../../src/tools/bash.ts';
 import { jobTool } from '../../src/tools/job.ts';
@@ -16,6 +17,12 @@ export function isRunning(pid) {
     return false;
   }
 }
+
+/** By name, because a sandbox gives its processes other ids. */
+export const processesNamed = (name) =>
+  readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid && readProc(`${pid}/cmdline`).startsWith(name));
 
 /** A real shell in a scratch folder, with its tools as plain functions. */
 export function testShell({ files = {}, ...options } = {}) {
