@@ -52,6 +52,7 @@ export async function createAgent(launch: Launch, wanted: Conversation, options:
     outputDir: safety.folders.outputDir,
     timeoutSeconds: settings.timeout,
     watched: options.watched,
+    drawn: options.drawn,
     onJobs: (jobs) => store.dispatch({ type: 'jobs', jobs }),
     mask,
     sandbox: safety.sandbox,

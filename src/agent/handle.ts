@@ -42,6 +42,8 @@ export interface Agent {
 export interface AgentOptions {
   /** Someone sees the terminals and can type into them. */
   watched: boolean;
+  /** Running commands are shown, though perhaps nobody can type. Defaults to `watched`. */
+  drawn?: boolean;
   /** Throw if there is no key, where nobody could log in. */
   needsModel?: boolean;
   /** Hears every event, those of the start too. */

@@ -56,7 +56,8 @@ export async function serveAcp(openAgent: OpenAgent, launch: Pick<Launch, 'paths
   async function start(client: AgentContext, place: Place, conversation: Conversation): Promise<Session> {
     const { cwd } = pathsOf(place.cwd);
     const mcpServers = Object.fromEntries((place.mcpServers ?? []).map((server) => [server.name, entryOf(server)]));
-    const open: Open = (wanted, listener) => openAgent(wanted, { watched: false, listener, cwd, mcpServers });
+    const open: Open = (wanted, listener) =>
+      openAgent(wanted, { watched: false, drawn: true, listener, cwd, mcpServers });
     const session = await openSession(open, conversation, (id) => new Editor(client, id, cwd, showsNotices));
     sessions.set(session.id, session);
     setImmediate(session.begin);
