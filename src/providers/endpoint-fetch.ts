@@ -1,7 +1,7 @@
 import type { Env } from '../config/paths.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Endpoint } from './endpoint.ts';
-import { type Fetch, httpFetch, proxyFor } from './http.ts';
+import { type Fetch, httpFetch, proxyFor, StaleConnection } from './http.ts';
 
 /** The SDKs add headers from the process's environment, which are meant for their vendor alone. Only these pass. */
 const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
@@ -12,11 +12,18 @@ export function fetchFor(endpoint: Endpoint, env: Env): Fetch {
   const own = { ...keyHeaders(endpoint), ...endpoint.headers };
   const fetch = httpFetch(env);
   proxyFor(base, env);
-  return (url, init) => {
+  return async (url, init) => {
     const passed = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.includes(name));
     const target = new URL(String(url));
     for (const [name, value] of base.searchParams) target.searchParams.set(name, value);
-    return fetch(target, { ...init, headers: { ...Object.fromEntries(passed), ...own } });
+    // Some servers, llama.cpp among them, close the connection after each stream without saying so.
+    while (true) {
+      try {
+        return await fetch(target, { ...init, headers: { ...Object.fromEntries(passed), ...own } });
+      } catch (error) {
+        if (!(error instanceof StaleConnection)) throw error;
+      }
+    }
   };
 }
 

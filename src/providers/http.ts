@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import type { Agent, IncomingMessage } from 'node:http';
 import type { Env } from '../config/paths.ts';
-import { UsageError } from '../core/errors.ts';
+import { codeOf, UsageError } from '../core/errors.ts';
 
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
+/** A kept connection closed before any answer. Most likely the server had left it and never saw the request. */
+export class StaleConnection extends Error {}
 
 const NO_BODY = [204, 205, 304];
 
@@ -31,7 +34,10 @@ export function httpFetch(env: Env): Fetch {
     // Once the response has begun, its stream reports the same failure.
     request.on('error', () => {});
     request.end(body instanceof URLSearchParams ? String(body) : body);
-    [response] = (await once(request, 'response', { signal: signal ?? undefined })) as [IncomingMessage];
+    [response] = (await once(request, 'response', { signal: signal ?? undefined }).catch((error) => {
+      const stale = request.reusedSocket && !signal?.aborted && /ECONNRESET|EPIPE/.test(codeOf(error) ?? '');
+      throw stale ? new StaleConnection(error.message, { cause: error }) : error;
+    })) as [IncomingMessage];
     const init = { status: response.statusCode, headers: response.headers as Record<string, string> };
     // Node's `Response` takes any async iterable, which its type does not say.
     if (!NO_BODY.includes(init.status ?? 0)) return new Response(response as unknown as ReadableStream, init);

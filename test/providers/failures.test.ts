@@ -70,8 +70,6 @@ test.each(WIRES)(
       remedy: 'none',
       message: expect.stringMatching(/Cannot connect/),
     });
-    // The first finds its old connection closed, or else no server; the second finds no server.
-    await expect(known.ask()).rejects.toMatchObject({ remedy: 'retry' });
     await expect(known.ask()).rejects.toMatchObject({ remedy: 'retry' });
   },
 );

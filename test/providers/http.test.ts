@@ -80,3 +80,18 @@ test('an abort does not wait for a proxy that never answers', async () => {
   const connection = connect({ baseUrl: 'https://model.invalid', model: 'm' }, given);
   await expect(ask(connection, undefined, { signal: controller.signal })).rejects.toThrow('aborted');
 });
+
+test('a kept connection that the server has left is replaced, but a new one that breaks is a failure', async () => {
+  const used = new Set();
+  let broken = false;
+  const server = createServer(({ socket }, response) => {
+    if (broken || used.has(socket)) socket.destroy();
+    else response.end(STREAM);
+    used.add(socket);
+  });
+  const connection = connect({ baseUrl: await listen(server), model: 'm' }, sources());
+  for (let count = 0; count < 3; count++) expect((await ask(connection)).stop).toBe('end');
+  broken = true;
+  await expect(ask(connection)).rejects.toMatchObject({ remedy: 'retry' });
+  expect(used.size).toBe(4);
+});
