@@ -69,8 +69,14 @@ export async function runScreen({ agent, open, historyFile, onReady }: Options):
     }
   }
 
-  // The signal goes to the whole group, as the terminal's own would, so that a launcher such as npx stops too.
-  const suspend = () => void away(async () => process.kill(0, 'SIGTSTP'));
+  function suspend() {
+    void away(async () => {
+      // To the whole group, as the terminal's own signal would go, so that a launcher such as npx stops too.
+      process.kill(0, 'SIGTSTP');
+      // A stopped program hears of no resize. This makes Node ask for the size again.
+      process.kill(process.pid, 'SIGWINCH');
+    });
+  }
 
   function listen(emitter: NodeJS.EventEmitter, event: string, listener: (value: unknown) => void) {
     emitter.on(event, listener);
@@ -90,7 +96,8 @@ export async function runScreen({ agent, open, historyFile, onReady }: Options):
   listen(process, 'uncaughtException', fail);
   listen(process, 'unhandledRejection', fail);
   listen(process, 'exit', display.release);
-  listen(process.stdout, 'resize', redraw);
+  // Not stdout's resize event, which misses a window that shrank and grew back, losing its text.
+  listen(process, 'SIGWINCH', redraw);
   cleanups.push(
     stop,
     readInput(process.stdin, (event, bytes) => isOver || route(event, bytes)),

@@ -2,6 +2,7 @@ import { subjectOf } from '../../src/core/message.ts';
 import { plural } from '../../src/core/text.ts';
 import type { SubagentView, View } from '../../src/core/view.ts';
 import { plainRows } from '../text/plain.ts';
+import { unstyled } from '../text/styles.ts';
 import { theme } from '../text/theme.ts';
 import { viewRows } from '../text/view.ts';
 import { fit, hang, pad, width } from '../text/wrap.ts';
@@ -44,6 +45,10 @@ function subagentRows({ calls, current, text }: SubagentView, columns: number): 
 }
 
 export function rowsOfView(view: View, columns: number, options: { last?: number; reveal?: true } = {}): string[] {
+  if (view.kind === 'terminal') {
+    const lines = view.lines.slice(0, view.lines.findLastIndex((line) => unstyled(line).trim()) + 1);
+    return viewRows({ ...view, lines }, columns, options);
+  }
   if (view.kind !== 'subagent') return viewRows(view, columns, options);
   return subagentRows(view, columns).slice(options.last ? -options.last : 0);
 }

@@ -91,7 +91,9 @@ export function terminalIn(view: View | undefined): { lines: string[]; live: Liv
 
 /** Whether the end of the call's view matters most, as it does when it grows or closes with a verdict. */
 export const showsEnd = (call: ShownCall | undefined): boolean =>
-  call?.view?.kind === 'terminal' || call?.status === 'running' || call?.status === 'streaming';
+  call?.view?.kind === 'terminal'
+    ? !call.view.live?.fullScreen
+    : call?.status === 'running' || call?.status === 'streaming';
 
 export const MARKS: Record<CallStatus, string> = {
   streaming: theme.muted('○'),

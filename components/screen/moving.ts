@@ -50,7 +50,10 @@ export function scroll(screen: Screen, pane: PaneName, rows: number): void {
   // At the end, output moves again. A diff stays open, for it would fold back to its start.
   if (pane === 'tools' && !top) {
     const calls = shownCalls(state.conversation);
-    const isStill = (id: string) => !showsEnd(calls.at(calls.indexOf(id)));
+    const isStill = (id: string) => {
+      const call = calls.at(calls.indexOf(id));
+      return !showsEnd(call) && call?.status !== 'running';
+    };
     screen.setState({ opened: new Map([...state.opened].filter(([id]) => isStill(id))) });
   }
 }

@@ -32,10 +32,17 @@ export function createDisplay(app: (size: Size) => ReactNode, onError: (error: u
   function mount(): () => void {
     const size = { columns: stdout.columns || 80, rows: stdout.rows || 24 };
     let connected = true;
+    let frame = '';
+    const flush = () => {
+      if (connected && frame) write(frame);
+      frame = '';
+    };
     const canvas = new Writable({
       decodeStrings: false,
       write(codes, _encoding, done) {
-        if (connected) write(codes);
+        // Ink writes a frame in three parts, and the terminal gets them as one.
+        if (!frame) queueMicrotask(flush);
+        frame += codes;
         done();
       },
     });

@@ -130,3 +130,10 @@ test('a password typed without Ctrl+T never becomes a message', async () => {
   expect([app.did, app.draft()]).toEqual([[], '']);
   expect(app.written).toContain('\x07');
 });
+
+test('a full-screen program is shown from its top, and blank rows at the end are left out', async () => {
+  const app = await running(live(numbered('row', 30), { fullScreen: true }));
+  expect(app.text()).toMatch(/row 1\..*more lines/s);
+  app.show(live(['alone', ...Array(29).fill('')], { fullScreen: true }));
+  await app.sees(/alone.*\n.*○ read_file/);
+});
