@@ -12,8 +12,8 @@ export async function bundle(entry, folder, { patches, minify = true } = {}) {
     platform: 'node',
     // Its `main` is UMD, whose `require` calls no bundler can follow.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-    // Native code cannot be bundled.
-    external: ['node-pty', 'sharp'],
+    // It finds its own native code. For node-pty and ripgrep, see their patches.
+    external: ['sharp'],
     transform: { target: 'node20', jsx: 'react-jsx', define: { 'process.env.NODE_ENV': '"production"' } },
     plugins: [applyPatches(patches ?? (await readPatches())), licenceNotices()],
     onLog(level, log, report) {
