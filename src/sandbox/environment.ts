@@ -26,6 +26,13 @@ const PROXIES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [na
 const TOOL_PROXIES = ['npm_config_proxy', 'npm_config_https_proxy', 'YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY'];
 const LOOPBACK = 'localhost,127.0.0.1,::1,0.0.0.0';
 
+/** A tool that looks for a newer version of itself would make `npm test` ask about a host. */
+const NO_UPDATE_CHECKS = {
+  npm_config_update_notifier: 'false',
+  NO_UPDATE_NOTIFIER: '1',
+  PIP_DISABLE_PIP_VERSION_CHECK: '1',
+};
+
 /** Sockets that are out of reach. A program that is told of none often has another way. */
 const SOCKETS = /^(SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR|DISPLAY|WAYLAND_DISPLAY)$/;
 
@@ -37,6 +44,7 @@ export function sandboxEnv(env: Env, places: { tempDir: string; cacheDir: string
     ...[...PROXIES, ...TOOL_PROXIES].map((name) => [name, proxy]),
     ...['no_proxy', 'NO_PROXY', 'npm_config_noproxy'].map((name) => [name, LOOPBACK]),
     ...['TMPDIR', 'TMP', 'TEMP'].map((name) => [name, tempDir]),
+    ...Object.entries(NO_UPDATE_CHECKS),
     ['NODE_USE_ENV_PROXY', '1'],
     ['MAVEN_OPTS', `${env.MAVEN_OPTS ?? ''} -Dmaven.repo.local=${join(cacheDir, 'maven')}`.trim()],
   ]);

@@ -111,7 +111,9 @@ export class Output {
     if (running) {
       const screen = await this.draw('screen');
       this.readInFullScreen = screen.fullScreen;
-      if (screen.fullScreen || ADDRESSES_SCREEN.test(raw ?? '')) return textOf(screen);
+      // A server that clears the screen and then logs is different: what scrolled away is news too.
+      const paintsInPlace = raw && ADDRESSES_SCREEN.test(raw) && raw.split('\n', SIZE.rows).length < SIZE.rows;
+      if (screen.fullScreen || paintsInPlace) return textOf(screen);
     }
     if (raw === undefined || !(startedInFullScreen || REDRAWS.test(raw))) return text;
     const { Emulator } = await import('./emulator.ts');

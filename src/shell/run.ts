@@ -13,8 +13,9 @@ const FRAME_MS = 33;
 /** How long a command must be silent before we ask what it waits for. */
 const SILENCE_MS = 100;
 /** How often its processes are looked at, while a call waits for it and while none does. */
-const LOOK_MS = { attended: 100, alone: 500 };
-const LOOKS_PER_MODE_CHECK = 10;
+const LOOK_MS = { attended: 100, alone: 350 };
+/** Reading the terminal's modes starts a program, so most looks leave alone what is known already. */
+const THOROUGH_EVERY = 8;
 /** What outlives a command by no more than this, such as the reader in `>(...)`, is no job. */
 const STRAGGLER_MS = 30;
 /** This many characters between two looks is a flood. */
@@ -157,19 +158,23 @@ export class Run extends EventEmitter {
   }
 
   private look(): void {
-    this.sinceLook = 0;
-    this.looks++;
-    this.lookTimer = setTimeout(() => this.look(), this.attended || this.held ? LOOK_MS.attended : LOOK_MS.alone);
     if (this.stopping) return;
+    const startedAt = performance.now();
     const members = this.family.members();
-    if (this.status !== undefined && members.length === 0) void this.end();
-    else if (performance.now() - this.activeAt >= SILENCE_MS) {
+    if (this.status !== undefined && members.length === 0) return void this.end();
+
+    const isThorough = ++this.looks % THOROUGH_EVERY === 0;
+    if (startedAt - this.activeAt >= SILENCE_MS && (isThorough || !this.waitingFor)) {
       this.setPrompt(findPrompt(members, this.pty, this.output.transcript.openLine()));
     }
-    if (this.output.paints && !this.isInteractive && this.looks % LOOKS_PER_MODE_CHECK === 0) {
+    if (isThorough && this.output.paints && !this.isInteractive) {
       this.isInteractive = !this.pty.modes().lines;
       this.emit('change');
     }
+    this.sinceLook = 0;
+    // Where a look is slow, as with `ps`, there are fewer.
+    const pause = this.attended || this.held ? LOOK_MS.attended + 5 * (performance.now() - startedAt) : LOOK_MS.alone;
+    this.lookTimer = setTimeout(() => this.look(), Math.min(pause, LOOK_MS.alone));
   }
 
   private async finish(status: number): Promise<void> {

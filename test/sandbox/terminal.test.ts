@@ -25,7 +25,7 @@ describe.skipIf(!hasBubblewrap)('the shared terminal, in bubblewrap', () => {
     await interrupt();
     await result;
     newTurn();
-    const { content } = await bash(String.raw`ls; cat /proc/[0-9]*/cmdline | tr '\0' ' ' | grep -o 'sleep 30.'`);
+    const { content } = await bash(String.raw`ls; cat /proc/[0-9]*/cmdline | tr '\0' ' ' | grep -o 'sleep 30[12]'`);
     expect(content).toBe('cleaned\nsleep 301\n[exit code 0]');
   });
 

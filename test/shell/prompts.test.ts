@@ -47,6 +47,18 @@ test('the model sees the screen of a full-screen program, and its arrows arrive 
   expect((await job(1, { input: '\x1b[A', wait: 20 })).content).toBe("$'\\EOA'\n[job 1 ended with exit code 0]");
 });
 
+test('a game, which never goes silent, is handed to the model', async () => {
+  const { bash, job } = testShell();
+  const game = String.raw`stty -icanon -echo; (while :; do printf '\e[Hscore'; sleep 0.03; done) & read -n1; kill $!`;
+  expect((await bash(game)).content).toMatch(/^score\n\[job 1 is/);
+  expect((await job(1, { input: 'q' })).outcome).toBe('ok');
+});
+
+test('what a running server logs after clearing the screen is read whole', async () => {
+  const { content } = await testShell().bash(String.raw`printf '\e[H\e[2J'; seq 100; read`);
+  expect(content).toMatch(/^1\n2\n[\s\S]*100\n\[job 1/);
+});
+
 test('a password prompt waits for the user past the timeout, and what they type appears nowhere', async () => {
   const { bash, shown, shell, seen } = testShell();
   const result = bash(`read -sp 'Password: ' a; echo "got $a, \${#a} long"; export A=$a`, { timeout: 1 });
