@@ -6,16 +6,12 @@ import { type Style, theme } from './text/theme.ts';
 import { fit, pad, width } from './text/wrap.ts';
 
 /** An empty Text would take no row. */
-const Row = memo(({ text }: { text: string }) => <Text wrap="truncate">{text || ' '}</Text>);
+const Block = memo(({ text }: { text: string }) => <Text wrap="truncate">{text || ' '}</Text>);
 
-/** Rows that are already wrapped and styled. Ink lays out and measures only those that changed. */
+/** Rows that are already wrapped and styled. As one text, they cost React and the layout the same however many scroll. */
 export function Rows({ rows }: { rows: readonly string[] }) {
-  return rows.map((text, index) => <Row key={index} text={text} />);
+  return rows.length > 0 && <Block text={rows.join('\n')} />;
 }
-
-const FramedRow = memo(({ text, columns, side }: { text: string; columns: number; side: string }) => (
-  <Text wrap="truncate">{`${side} ${pad(text, columns)} ${side}`}</Text>
-));
 
 interface FrameProps {
   /** Of the inside. */
@@ -37,13 +33,20 @@ function edge([left, right]: string, text: string, columns: number, style: Style
 
 /** A border with words in it, around rows that fit. */
 export function Frame({ size, rows, title, footer = '', tint = theme.muted }: FrameProps) {
+  const side = tint('│');
+  const inside = Array.from(
+    { length: size.rows },
+    (_, index) => `${side} ${pad(rows[index] ?? '', size.columns)} ${side}`,
+  );
   return (
     <Box flexDirection="column" flexShrink={0} width={size.columns + FRAME_COLUMNS} height={size.rows + FRAME_ROWS}>
-      <Row text={edge('╭╮', title, size.columns, tint, 'left')} />
-      {Array.from({ length: size.rows }, (_, index) => (
-        <FramedRow key={index} text={rows[index] ?? ''} columns={size.columns} side={tint('│')} />
-      ))}
-      <Row text={edge('╰╯', footer, size.columns, tint, 'right')} />
+      <Rows
+        rows={[
+          edge('╭╮', title, size.columns, tint, 'left'),
+          ...inside,
+          edge('╰╯', footer, size.columns, tint, 'right'),
+        ]}
+      />
     </Box>
   );
 }

@@ -15,7 +15,7 @@ function read(...chunks: (string | Buffer)[]) {
 
 test.each([
   ['\r', 'enter'],
-  ['\n', 'ctrl+j'],
+
   ['\x1b\r', 'alt+enter'],
   ['\x1b[13;2u', 'shift+enter'],
   ['\x1b[27;2;13~', 'shift+enter'],
@@ -36,6 +36,10 @@ test.each([
 test('a lone Esc arrives once no sequence follows it', async () => {
   const events = await read('\x1b');
   await vi.waitFor(() => expect(events).toEqual(['escape']));
+});
+
+test('LF is Ctrl+J, except at the end of what was typed before the program read the keyboard', async () => {
+  expect(await read('\n\n')).toEqual(['ctrl+j', 'enter']);
 });
 
 test('keys that arrive together are told apart', async () => {

@@ -28,7 +28,7 @@ test('after resizes during a stream, the screen is what a fresh start draws', as
   const server = await serve([{ text: `${list(60)}${'漢字 and words '.repeat(30)}end.`, chunk: 8, delayMs: 2 }]);
   const options = { url: server.url, columns: 140, rows: 40 };
   const app = startProgram(['--mode', 'yolo'], options);
-  await app.submit('start now');
+  app.type('typed ahead\r');
   await app.waitFor('• line');
   app.resize(50, 12);
   await app.waitFor(() => /^╭ Chat ─{42}╮$/.test(app.lines()[0]) && app.lines()[11].includes('yolo'));
@@ -52,7 +52,7 @@ test('keys typed before the first frame are kept, and a split paste is one draft
     app.type(piece);
     await new Promise(setImmediate);
   }
-  app.type(`${keys.shiftEnter}last`);
+  app.type(`${keys.shiftEnter}last\n`);
   await app.waitFor(/200 lines.*\n +last/);
   expect(server.requests).toEqual([]);
   app.type(keys.enter);
