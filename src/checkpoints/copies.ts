@@ -1,9 +1,9 @@
+import * as crypto from 'node:crypto';
 import { mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Paths, shortHash } from '../config/paths.ts';
 import { replacePath } from '../files/disk.ts';
-import { hashOf } from '../files/seen.ts';
 import { KEPT_BYTES, KEPT_DAYS } from './limits.ts';
 
 /** The hash of each file in a snapshot, by its stamp. It spares the next start from reading them all again. */
@@ -22,7 +22,7 @@ export class Copies {
   }
 
   add(bytes: Buffer): string {
-    const hash = hashOf(bytes);
+    const hash = crypto.hash('sha256', bytes);
     if (!this.keep(hash)) {
       this.#write(hash, bytes);
       this.addedBytes += bytes.length;
@@ -44,7 +44,7 @@ export class Copies {
   read(hash: string): Buffer | undefined {
     try {
       const bytes = readFileSync(join(this.#folder, hash));
-      return hashOf(bytes) === hash ? bytes : undefined;
+      return crypto.hash('sha256', bytes) === hash ? bytes : undefined;
     } catch {
       return undefined;
     }

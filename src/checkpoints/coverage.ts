@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { basename, relative } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { isInside, type Paths } from '../config/paths.ts';
-import { realTarget } from '../files/disk.ts';
 import { decode } from '../files/encoding.ts';
+import { realPath } from '../files/paths.ts';
 import * as limits from './limits.ts';
 import { NO_ROOM, readSmallFile } from './path-state.ts';
 
@@ -23,10 +23,10 @@ export class Coverage {
   readonly #own: string[];
 
   constructor({ paths, extraFolders }: Places) {
-    const home = realTarget(paths.home);
+    const home = realPath(paths.home);
     // The launch folder counts by itself when the repository around it is the home folder.
-    this.#workspace = [...new Set([paths.workspace, paths.cwd, ...extraFolders].map(realTarget))];
-    this.#own = [paths.state, paths.config].map(realTarget);
+    this.#workspace = [...new Set([paths.workspace, paths.cwd, ...extraFolders].map(realPath))];
+    this.#own = [paths.state, paths.config].map(realPath);
     this.tooWide = this.#workspace.filter((folder) => isInside(home, folder));
     const narrow = this.#workspace.filter((folder) => !this.tooWide.includes(folder));
     this.roots = narrow.filter((folder) => !narrow.some((other) => other !== folder && isInside(folder, other)));

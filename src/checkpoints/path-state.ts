@@ -2,7 +2,8 @@ import { fstatSync, lstatSync, readFileSync, readlinkSync, type Stats } from 'no
 import { dirname } from 'node:path';
 import type { PathState } from '../core/checkpoint.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
-import { realTarget, sizeInWords } from '../files/disk.ts';
+import { sizeInWords } from '../files/disk.ts';
+import { realPath } from '../files/paths.ts';
 import type { Copies } from './copies.ts';
 import { FILE_LIMIT } from './limits.ts';
 import { withOpen } from './no-links.ts';
@@ -54,7 +55,7 @@ export function capture(path: string, copies: Copies): PathState {
   try {
     const stats = lstat(path);
     // What a link among the folders leads to is not at this path.
-    return stats && realTarget(dirname(path)) === dirname(path) ? stateOf(path, stats, copies) : ABSENT;
+    return stats && realPath(dirname(path)) === dirname(path) ? stateOf(path, stats, copies) : ABSENT;
   } catch (error) {
     return failed(error);
   }

@@ -1,10 +1,11 @@
 import { relative } from 'node:path';
+import { orAbort } from '../agent/abort.ts';
 import { foldersUpFrom } from '../config/paths.ts';
 import type { FileChange, PathState } from '../core/checkpoint.ts';
 import { messageOf } from '../core/errors.ts';
 import { oneLine } from '../core/text.ts';
 import type { Effect } from '../core/tool.ts';
-import { realTarget } from '../files/disk.ts';
+import { realPath } from '../files/paths.ts';
 import type { Store } from '../store/store.ts';
 import { Copies, type Index } from './copies.ts';
 import { Coverage, type Places } from './coverage.ts';
@@ -53,12 +54,10 @@ export class Recorder {
     await this.#copies.prune(inUse, this.#closing.signal);
   }
 
-  around<T>(effects: Effect[], run: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  around<T>(effects: Effect[], run: () => Promise<T>, signal: AbortSignal): Promise<T> {
     if (effects.some(({ kind }) => kind !== 'read' && kind !== 'write')) return this.#aroundCommand(run, signal);
-    return this.#aroundWrite(
-      effects.flatMap((effect) => (effect.kind === 'write' ? pathsMadeBy(effect.path) : [])),
-      run,
-    );
+    const paths = effects.flatMap((effect) => (effect.kind === 'write' ? pathsMadeBy(effect.path) : []));
+    return this.#aroundWrite(paths, run);
   }
 
   async close(): Promise<void> {
@@ -69,10 +68,11 @@ export class Recorder {
     await this.#queue;
   }
 
-  async #aroundCommand<T>(run: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  async #aroundCommand<T>(run: () => Promise<T>, signal: AbortSignal): Promise<T> {
     const started = this.#update({ commands: +1 });
     try {
-      await unlessAborted(started, signal);
+      await orAbort(started, signal);
+      signal.throwIfAborted();
     } catch (error) {
       void this.#update({ commands: -1 });
       throw error;
@@ -149,16 +149,6 @@ export class Recorder {
 
 /** The folders that a write to `path` would create, then the file itself. */
 function pathsMadeBy(path: string): string[] {
-  const paths = foldersUpFrom(realTarget(path));
+  const paths = foldersUpFrom(realPath(path));
   return paths.filter((each, index) => index === 0 || !lstat(each)).reverse();
-}
-
-function unlessAborted(work: Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener('abort', stop);
-    void work.then(resolve).then(() => signal.removeEventListener('abort', stop));
-  });
 }

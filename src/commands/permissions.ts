@@ -9,7 +9,7 @@ export function permissionsCommand(rules: Rulebook): Command {
   async function add(list: List, given: string, ui: Ui): Promise<void> {
     const text = given || (await ui.prompt(`Rule to ${list}, such as bash(npm test *) or host(example.com)`));
     if (!text) return;
-    await rules.add(list, text);
+    rules.add(list, text);
     await say(ui, `Saved for this project: ${list} ${text.trim()}`);
   }
 
@@ -18,7 +18,7 @@ export function permissionsCommand(rules: Rulebook): Command {
     const saved = matching.filter((rule) => rule.saved);
     if (matching.length === 0) throw new UsageError(`There is no rule "${text}". /permissions lists them.`);
     if (saved.length === 0) throw new UsageError(`${text} comes from a settings file or --allow. Remove it there.`);
-    for (const { list } of saved) await rules.remove(list, text);
+    for (const { list } of saved) rules.remove(list, text);
     await say(ui, `Removed ${text}`);
   }
 
@@ -43,7 +43,7 @@ export function permissionsCommand(rules: Rulebook): Command {
         { key: 'n', label: 'Keep it' },
       ],
     });
-    if (key === 'y') await rules.remove(chosen.list, chosen.text);
+    if (key === 'y') rules.remove(chosen.list, chosen.text);
     return browse(ui);
   }
 

@@ -30,5 +30,5 @@ export interface Checkpoints {
    * Runs a call that may write, and appends a checkpoint entry for what it changed. Calls may overlap. If the signal
    * aborts during the wait for a snapshot, it rejects and the call never runs.
    */
-  around<T>(effects: Effect[], run: () => Promise<T>, signal?: AbortSignal): Promise<T>;
+  around<T>(effects: Effect[], run: () => Promise<T>, signal: AbortSignal): Promise<T>;
 }

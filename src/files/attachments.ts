@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../core/errors.ts';
 import { type Content, text } from '../core/message.ts';
-import { absolutePath, type Folders } from './disk.ts';
+import { absolutePath, type Folders } from './paths.ts';
 import { readPath } from './read.ts';
 import type { Seen } from './seen.ts';
 

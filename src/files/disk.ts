@@ -1,34 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { codeOf } from '../core/errors.ts';
+import { realPath } from './paths.ts';
 
 /** The largest file that is held in memory whole, as an edit needs. */
 export const WHOLE_FILE_LIMIT = 64 * 2 ** 20;
-
-export interface Folders {
-  /** Where relative paths start. */
-  cwd: string;
-  home: string;
-}
-
-export function absolutePath(path: string, { cwd, home }: Folders): string {
-  return path === '~' || path.startsWith('~/') ? join(home, path.slice(1)) : resolve(cwd, path);
-}
-
-/** Where a write to `path` lands: every link is followed, also one whose target does not exist yet. */
-export function realTarget(path: string): string {
-  try {
-    return fs.realpathSync.native(path);
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw error;
-  }
-  const folder = realTarget(dirname(path));
-  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return join(folder, basename(path));
-  const link = fs.readlinkSync(path);
-  // Not `resolve`, which would cancel a `..` against a name that is itself a link.
-  return realTarget(isAbsolute(link) ? link : `${folder}/${link}`);
-}
 
 /** Undefined if nothing is there. Throws for all but a regular file, since opening a pipe or a device can hang. */
 export function statFile(path: string): fs.Stats | undefined {
@@ -51,7 +28,7 @@ export function readForChange(path: string): Buffer | undefined {
 
 /** Writes all of `bytes` or none, through any links, and keeps the file's mode and owner. */
 export function saveFile(path: string, bytes: Buffer): void {
-  const target = realTarget(path);
+  const target = realPath(path);
   const stats = statFile(target);
   if (stats && stats.nlink > 1) {
     overwrite(target, bytes);
@@ -75,7 +52,7 @@ export function saveFile(path: string, bytes: Buffer): void {
 /** Saves one of the agent's own files, whole or not at all, for the user's eyes only. */
 export function savePrivateFile(path: string, text: string): void {
   fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  replacePath(realTarget(path), (draft) => fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true }));
+  replacePath(realPath(path), (draft) => fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true }));
 }
 
 /** Has `create` make a draft beside `path`, which then takes its place in one step. A link at `path` is not followed. */

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Paths } from '../config/paths.ts';
 import { claudeNamesOf, ourToolName } from '../core/claude-names.ts';
 import { type Call, type ResultMessage, textOf } from '../core/message.ts';
-import { absolutePath } from '../files/disk.ts';
+import { absolutePath } from '../files/paths.ts';
 import { matchesText } from '../permissions/rules.ts';
 
 type Input = Record<string, unknown>;

@@ -1,9 +1,9 @@
 import { isInside } from '../config/paths.ts';
+import { realEntry, realPath, under } from '../files/paths.ts';
 import { hasOption, operandsOf } from './bash/options.ts';
 import { removalOf } from './bash/removals.ts';
 import type { Part, Script } from './bash/script.ts';
 import { pathsOf, type Word } from './bash/words.ts';
-import { realEntry, realPath, under } from './real-path.ts';
 import type { Refusal } from './verdict.ts';
 
 const SYSTEM_FOLDERS =

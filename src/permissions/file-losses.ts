@@ -2,10 +2,9 @@ import { basename, join, relative } from 'node:path';
 import { DEPENDENCY_FOLDERS, FILE_LIMIT, IGNORED_FOLDER_LIMIT, REPOSITORY_FOLDERS } from '../checkpoints/limits.ts';
 import { isInside } from '../config/paths.ts';
 import { plural } from '../core/text.ts';
-import { nameMatcher, namesIn } from './bash/words.ts';
+import { namesIn, realPath, shortPath, statsOf } from '../files/paths.ts';
+import { nameMatcher } from './bash/words.ts';
 import { gitIn } from './git-losses.ts';
-import { shortPath } from './judge-path.ts';
-import { realPath, statsOf } from './real-path.ts';
 import type { Situation } from './verdict.ts';
 
 const BUILD_FOLDERS = new Set(

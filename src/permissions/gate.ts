@@ -12,7 +12,8 @@ import { allow, allowedBy, askedBy, deniedBy, notInPlan, type Situation, stricte
 
 export interface GateOptions {
   paths: Paths;
-  policy: PathPolicy;
+  /** Like `sandboxReady`, called often. */
+  policy: () => PathPolicy;
   /** The environment that commands get, so without the agent's keys. */
   env: Env;
   mode: () => Mode;
@@ -45,7 +46,7 @@ export function createGate(options: GateOptions): PermissionGate {
     const sandboxReady = needsSandbox && options.mode() !== 'yolo' && (await options.sandboxReady());
     const mode = options.mode();
     const asks = mode === 'auto' && whyAutoAsks(paths, sandboxReady || !needsSandbox);
-    return { paths, policy, rules, env, mode: asks ? 'ask' : mode, sandboxReady, signal };
+    return { paths, policy: policy(), rules, env, mode: asks ? 'ask' : mode, sandboxReady, signal };
   }
 
   async function judgeEffect(effect: Effect, situation: Situation): Promise<Verdict> {
@@ -83,11 +84,12 @@ export function createGate(options: GateOptions): PermissionGate {
       if (verdict.kind !== 'ask') return decisionOf(verdict, sandboxed);
       const question = questionFor(verdict, call, await viewOf(call, effects, preview));
       const { key, reason, by = 'user' } = await ask(question, signal);
+      if (signal.aborted) return INTERRUPTED;
       if (key === 'n' || !question.choices.some((choice) => choice.key === key)) {
         const said = reason ? `Not allowed: ${reason}` : 'The user said no. Do not try it another way.';
         return { allowed: false, by, reason: said };
       }
-      if (key === 'a') await rules.add('allow', ...verdict.rules);
+      if (key === 'a') rules.add('allow', ...verdict.rules);
       return { allowed: true, by, sandboxed };
     }, signal);
     return decision ?? INTERRUPTED;

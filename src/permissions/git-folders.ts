@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { realPath, under } from './real-path.ts';
+import { realPath, under } from '../files/paths.ts';
 
 /** What names a program for git to run, or points git at another folder that could. */
 const CONTROLS = ['hooks', 'config', 'config.worktree', 'commondir', 'gitdir'];
@@ -47,7 +47,7 @@ function storesIn(folder: string): string[] {
     .flatMap((path) => (existsSync(join(path, 'HEAD')) ? [path] : storesIn(path)));
 }
 
-/** Read without git, because this runs at start-up. */
+/** Read without git, which would take longer to start than all of this. */
 const settingOf = (store: string, name: string): string | undefined =>
   textOf(join(store, 'config')).match(new RegExp(`^\\s*${name}\\s*=\\s*"?([^"\\r\\n]+)`, 'im'))?.[1];
 

@@ -1,15 +1,8 @@
 import type { Mode } from '../core/permission.ts';
 import type { Ask } from '../core/question.ts';
-import { flagFor, type Queue, unlessAborted } from './questions.ts';
+import { flagFor, type Queue } from './questions.ts';
 import type { Rulebook } from './rulebook.ts';
 import { hostName, type List, matchesHost } from './rules.ts';
-
-interface OpenQuestion {
-  answer: Promise<boolean>;
-  /** The connections that still wait for it. */
-  waiting: number;
-  withdraw: AbortController;
-}
 
 /** This machine, or a bare address, which is how the local network and cloud metadata are reached. */
 const isLocal = (name: string) => /(^|\.)localhost$|^\[|(^|\.)(\d+|0x[\da-f]*)$/.test(name);
@@ -18,7 +11,6 @@ const isLocal = (name: string) => /(^|\.)localhost$|^\[|(^|\.)(\d+|0x[\da-f]*)$/
 export function createHosts(rules: Rulebook, mode: () => Mode, ask: Ask, inTurn: Queue) {
   /** An answer lasts until the next command, since one install opens many connections and retries those that fail. */
   const answers = new Map<string, boolean>();
-  const open = new Map<string, OpenQuestion>();
   let callId: string | undefined;
 
   function settled(name: string, port: number, subject: string): boolean | undefined {
@@ -50,7 +42,7 @@ export function createHosts(rules: Rulebook, mode: () => Mode, ask: Ask, inTurn:
       signal,
     );
     if (signal.aborted) return false;
-    if (key === 'a' || key === 'e') await rules.add('allow', key === 'a' ? rule : 'host(*)');
+    if (key === 'a' || key === 'e') rules.add('allow', key === 'a' ? rule : 'host(*)');
     answers.set(subject, key !== 'n');
     return key !== 'n';
   }
@@ -61,31 +53,14 @@ export function createHosts(rules: Rulebook, mode: () => Mode, ask: Ask, inTurn:
       answers.clear();
     },
 
-    async allowHost(host: string, port: number, signal?: AbortSignal): Promise<boolean> {
+    async allowHost(host: string, port: number, signal = new AbortController().signal): Promise<boolean> {
       const name = hostName(host);
       // The name comes from the command, and is about to become a rule.
-      if (!/^([\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])$/.test(name) || signal?.aborted) return false;
+      if (!/^([\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])$/.test(name) || signal.aborted) return false;
       const subject = isLocal(name) ? `${name}:${port}` : name;
-      const known = settled(name, port, subject);
-      if (known !== undefined) return known;
-
-      let shared = open.get(subject);
-      if (!shared) {
-        const withdraw = new AbortController();
-        const decide = async () => settled(name, port, subject) ?? question(name, port, subject, withdraw.signal);
-        shared = { answer: inTurn(decide, withdraw.signal).then(Boolean), waiting: 0, withdraw };
-        open.set(subject, shared);
-      }
-      const mine = shared;
-      mine.waiting++;
-      try {
-        return (await unlessAborted(mine.answer, signal)) ?? false;
-      } finally {
-        if (--mine.waiting === 0) {
-          mine.withdraw.abort();
-          open.delete(subject);
-        }
-      }
+      // The first connection asks. Those that wait behind it find the answer when their turn comes.
+      const decide = async () => settled(name, port, subject) ?? question(name, port, subject, signal);
+      return settled(name, port, subject) ?? (await inTurn(decide, signal)) ?? false;
     },
   };
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { under } from '../files/paths.ts';
 import { gitCommand, gitRunsProgram, repositoryAt } from './bash/git.ts';
 import { whyShadowed } from './bash/may-write.ts';
 import { onlyReads } from './bash/read-only.ts';
@@ -7,7 +8,6 @@ import { patternFor, runsItsInput, spellingOf } from './command-rules.ts';
 import { judgePath } from './judge-path.ts';
 import { hiddenReadIn } from './judge-reads.ts';
 import { isWritable } from './policy.ts';
-import { under } from './real-path.ts';
 import { askOnce, kindsAllowing, type Request, ruleForWhole, ruleNaming } from './request.ts';
 import { matchesText } from './rules.ts';
 import { allow, allowedBy, type Situation, strictest, type Verdict } from './verdict.ts';

@@ -1,9 +1,9 @@
-import { join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { isInside, type Paths } from '../config/paths.ts';
+import { absolutePath, realPath, shortPath } from '../files/paths.ts';
 import { catastrophe, isDisk } from './catastrophes.ts';
 import { hiddenBy, isWritable, protectedBy } from './policy.ts';
-import { realPath } from './real-path.ts';
 import type { ListedRule } from './rulebook.ts';
 import { allow, allowedBy, askedBy, deniedBy, notInPlan, type Situation, type Verdict } from './verdict.ts';
 
@@ -58,7 +58,7 @@ function scopeOf({ pattern, list }: ListedRule, paths: Paths) {
   const anchored = trimmed.includes('/') || /^(~|\.\.?)$/.test(trimmed) ? trimmed : `**/${trimmed}`;
   const scanned = picomatch.scan(anchored, { nonegate: true });
   const folder = scanned.base.replace(/\\(.)/g, '$1');
-  const written = /^~(\/|$)/.test(folder) ? join(paths.home, folder.slice(1)) : resolve(paths.workspace, folder);
+  const written = absolutePath(folder, { cwd: paths.workspace, home: paths.home });
   // A link in the workspace may have come with a clone, so it never widens what is allowed.
   const base = list === 'allow' && isInside(written, paths.workspace) ? written : realPath(written);
   const fold = (text: string) => (list === 'allow' ? text : text.toLowerCase());
@@ -70,10 +70,4 @@ function scopeOf({ pattern, list }: ListedRule, paths: Paths) {
 
 function ruleFor(access: Access, name: string): string {
   return `${access}(${/^[~/]/.test(name) ? '' : './'}${name.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')})`;
-}
-
-/** A path as the user knows it. */
-export function shortPath(path: string, { workspace, home }: Paths): string {
-  if (isInside(path, workspace)) return relative(workspace, path).replace(/^~/, './~') || '.';
-  return isInside(path, home) ? join('~', relative(home, path)) : path;
 }

@@ -1,11 +1,11 @@
 import { isInside } from '../config/paths.ts';
+import { realPath, shortPath } from '../files/paths.ts';
 import { hasOption } from './bash/options.ts';
 import { onlyReads, readsUnnamedFiles, showsContent } from './bash/read-only.ts';
 import type { Part, Script } from './bash/script.ts';
 import { literal, pathsOf, type Word } from './bash/words.ts';
-import { restrictionOn, shortPath } from './judge-path.ts';
+import { restrictionOn } from './judge-path.ts';
 import { hiddenBy } from './policy.ts';
-import { realPath } from './real-path.ts';
 import type { List } from './rules.ts';
 import type { Situation } from './verdict.ts';
 

@@ -1,3 +1,4 @@
+import { under } from '../files/paths.ts';
 import { NOTHING_CARRIED, whyItMayWrite } from './bash/may-write.ts';
 import { onlyReads } from './bash/read-only.ts';
 import type { Script } from './bash/script.ts';
@@ -7,7 +8,6 @@ import { judgeParts } from './judge-parts.ts';
 import { restrictionOn } from './judge-path.ts';
 import { readRuleFor } from './judge-reads.ts';
 import { lossesIn } from './losses.ts';
-import { under } from './real-path.ts';
 import { askOnce, type Request, ruleForWhole } from './request.ts';
 import { matchesHost, matchesText } from './rules.ts';
 import {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { FILE_LIMIT } from '../checkpoints/limits.ts';
+import { realEntry, realPath, statsOf, under } from '../files/paths.ts';
 import { gitCommand } from './bash/git.ts';
 import { hasOption, operandsOf } from './bash/options.ts';
 import { removalOf } from './bash/removals.ts';
@@ -7,7 +8,6 @@ import type { Part, Script } from './bash/script.ts';
 import { pathsOf, type Word } from './bash/words.ts';
 import { filesLost, uncommitted } from './file-losses.ts';
 import { gitIn, historyLost } from './git-losses.ts';
-import { realEntry, realPath, statsOf, under } from './real-path.ts';
 import type { Situation } from './verdict.ts';
 
 /** Names what the script would destroy that undo cannot bring back. Only a destructive part costs anything. */

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { type Env, foldersUpFrom, isInside, type Paths } from '../config/paths.ts';
 import type { PathPolicy } from '../core/permission.ts';
+import { realPath, under } from '../files/paths.ts';
 import { gitPathsOf, textOf } from './git-folders.ts';
-import { realPath, under } from './real-path.ts';
 
 /** In a project: what tells this agent how to behave. */
 const AGENT_SETTINGS = ['.coding-agent', '.mcp.json', '.agents', '.claude'];

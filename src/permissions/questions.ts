@@ -1,3 +1,4 @@
+import { orAbort } from '../agent/abort.ts';
 import type { Call } from '../core/message.ts';
 import type { Question } from '../core/question.ts';
 import type { Effect } from '../core/tool.ts';
@@ -42,16 +43,7 @@ export async function viewOf(call: Call, effects: Effect[], preview: () => Promi
   return (await preview()) ?? text(JSON.stringify(call.input, null, 2));
 }
 
-/** Undefined if the signal aborts first. */
-export function unlessAborted<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const abort = () => resolve(undefined);
-    if (signal?.aborted) abort();
-    signal?.addEventListener('abort', abort);
-    promise.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-  });
-}
-
+/** Resolves to undefined if the signal aborts first. */
 export type Queue = <T>(task: () => Promise<T>, signal: AbortSignal) => Promise<T | undefined>;
 
 /** Runs one task at a time, so that an "always" can settle the questions that wait behind it. */
@@ -60,6 +52,6 @@ export function createQueue(): Queue {
   return (task, signal) => {
     const result = last.then(() => (signal.aborted ? undefined : task()));
     last = result.catch(() => {});
-    return unlessAborted(result, signal);
+    return orAbort(result, signal).catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
   };
 }

@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Paths, shortHash } from '../config/paths.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { savePrivateFile } from '../files/disk.ts';
@@ -16,9 +16,9 @@ export interface ListedRule extends Rule {
 export interface Rulebook {
   all(): ListedRule[];
   find(list: List, kinds: RuleKind[], matches: (rule: ListedRule) => boolean): ListedRule | undefined;
-  add(list: List, ...rules: string[]): Promise<void>;
+  add(list: List, ...rules: string[]): void;
   /** Only a saved rule can be removed. */
-  remove(list: List, rule: string): Promise<void>;
+  remove(list: List, rule: string): void;
 }
 
 /** The given rules, and those saved for this project. Another agent's changes count at once. */
@@ -34,30 +34,21 @@ export function createRulebook(paths: Paths, given: Partial<RuleLists>): Ruleboo
     return known.rules;
   }
 
-  async function change(list: List, edit: (rules: string[]) => string[]): Promise<void> {
-    const lockfile = await import('proper-lockfile');
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    // The retries outlast the ten seconds after which the lock of a killed agent counts as stale.
-    const retries = { retries: 60, minTimeout: 10, maxTimeout: 250 };
-    const unlock = await lockfile.default.lock(path, { realpath: false, retries });
-    try {
-      const saved = all().filter((rule) => rule.saved);
-      const textsOf = (name: List) => saved.filter((rule) => rule.list === name).map((rule) => rule.text);
-      const lists = Object.fromEntries(LISTS.map((name) => [name, textsOf(name)]));
-      const content = { version: VERSION, workspace: paths.workspace, ...lists, [list]: edit(textsOf(list)) };
-      savePrivateFile(path, `${JSON.stringify(content, null, 2)}\n`);
-    } finally {
-      await unlock();
-    }
+  function change(list: List, edit: (rules: string[]) => string[]): void {
+    const saved = all().filter((rule) => rule.saved);
+    const textsOf = (name: List) => saved.filter((rule) => rule.list === name).map((rule) => rule.text);
+    const lists = Object.fromEntries(LISTS.map((name) => [name, textsOf(name)]));
+    const content = { version: VERSION, workspace: paths.workspace, ...lists, [list]: edit(textsOf(list)) };
+    savePrivateFile(path, `${JSON.stringify(content, null, 2)}\n`);
   }
 
   return {
     all,
     find: (list, kinds, matches) =>
       all().find((rule) => rule.list === list && kinds.includes(rule.kind) && matches(rule)),
-    async add(list, ...rules) {
+    add(list, ...rules) {
       const texts = rules.map((rule) => parseRule(rule).text);
-      await change(list, (saved) => [...new Set([...saved, ...texts])]);
+      change(list, (saved) => [...new Set([...saved, ...texts])]);
     },
     remove: (list, rule) => change(list, (saved) => saved.filter((text) => text !== rule)),
   };

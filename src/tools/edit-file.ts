@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { plural } from '../core/text.ts';
 import { defineTool } from '../core/tool.ts';
 import { difference, diffView } from '../files/diff.ts';
-import { absolutePath, type Folders, readForChange, saveFile } from '../files/disk.ts';
+import { readForChange, saveFile } from '../files/disk.ts';
 import { applyEdit } from '../files/edit.ts';
+import { absolutePath, type Folders } from '../files/paths.ts';
 import type { Seen } from '../files/seen.ts';
 
 const schema = z.object({

@@ -1,5 +1,5 @@
 import type { Tool } from '../core/tool.ts';
-import type { Folders } from '../files/disk.ts';
+import type { Folders } from '../files/paths.ts';
 import { Seen } from '../files/seen.ts';
 import { editFile } from './edit-file.ts';
 import { readFile } from './read-file.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../core/tool.ts';
-import { absolutePath, type Folders } from '../files/disk.ts';
+import { absolutePath, type Folders } from '../files/paths.ts';
 import { readPath } from '../files/read.ts';
 import type { Seen } from '../files/seen.ts';
 

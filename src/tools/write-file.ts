@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { defineTool } from '../core/tool.ts';
 import { difference, diffView } from '../files/diff.ts';
-import { absolutePath, type Folders, readForChange, saveFile, sizeInWords } from '../files/disk.ts';
+import { readForChange, saveFile, sizeInWords } from '../files/disk.ts';
 import { rewrite } from '../files/edit.ts';
+import { absolutePath, type Folders } from '../files/paths.ts';
 import type { Seen } from '../files/seen.ts';
 
 const schema = z.object({ path: z.string().min(1), content: z.string() });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createCheckpoints } from '../checkpoints/checkpoints.ts';
 import { subjectOf } from '../core/message.ts';
-import type { Audit } from '../core/permission.ts';
+import type { Audit, PathPolicy } from '../core/permission.ts';
 import type { Ask } from '../core/question.ts';
 import { createAudit } from '../permissions/audit.ts';
 import { createGate } from '../permissions/gate.ts';
@@ -23,7 +23,8 @@ export function createSafety(base: Base, readable: string[]) {
   const folders = conversationFolders(paths, session.id);
   const extraFolders = settings.addDirs ?? [];
   const secrets = setup.dotenv ? [setup.dotenv.file] : [];
-  const policy = createPolicy({ ...folders, paths, extraFolders, readable, secrets, env });
+  let pathPolicy: PathPolicy | undefined;
+  const policy = () => (pathPolicy ??= createPolicy({ ...folders, paths, extraFolders, readable, secrets, env }));
 
   let proof: Promise<boolean> | undefined;
   const sandboxReady = () =>
@@ -36,7 +37,7 @@ export function createSafety(base: Base, readable: string[]) {
     }));
   const ask = base.isDemo ? allowScriptedStep : base.ask;
   const gate = createGate({ paths, policy, env, mode, sandboxReady, rules: settings.permissions ?? {}, ask });
-  const sandbox = createSandbox({ ...folders, policy: () => policy, allowHost: gate.allowHost, env });
+  const sandbox = createSandbox({ ...folders, policy, allowHost: gate.allowHost, env });
   const prove = () => void (mode() !== 'yolo' && sandboxReady());
   const proofTimer = setTimeout(prove, PROOF_DELAY_MS).unref();
   store.onEvent((event) => event.type === 'status' && event.status.mode && prove());

@@ -25,7 +25,8 @@ export function workspace(
   onTestFinished(() => checkpoints.close());
   const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
   const sh = (command) => execFileSync('sh', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
-  const during = (work, signal) => checkpoints.around([{ kind: 'command' }], async () => work(), signal);
+  const during = (work, signal = new AbortController().signal) =>
+    checkpoints.around([{ kind: 'command' }], async () => work(), signal);
 
   /** `choose` unticks or ticks files, `meanwhile` runs while the preview is open, and `turn` picks from the list. */
   const slash =

@@ -17,7 +17,7 @@ test('/permissions adds and removes rules, which count at once', async () => {
 
 test('/permissions lists the rules, and removes the chosen one after a yes', async () => {
   const { gate } = setup();
-  await gate.rules.add('allow', 'host(example.com)');
+  gate.rules.add('allow', 'host(example.com)');
   const pick = async (_title, items) => items.find(({ label }) => label === 'allow host(example.com)')?.value;
   await permissionsCommand(gate.rules).run('', { pick, ask: async () => ({ key: 'y' }) });
   expect(gate.rules.all()).toEqual([]);

@@ -124,7 +124,7 @@ test('a host, or every host, can be allowed for good, but never this machine or 
   for (const host of ['::1', 'localhost', '192.0.2.1', '*']) expect(await later.allowHost(host, 80), host).toBe(false);
 });
 
-test('a host question stays open until its last connection gives up', async () => {
+test('a host is asked about until its last connection gives up', async () => {
   const { gate, state, questions } = setup();
   let asked: AbortSignal;
   state.answer = (question, signal) => {
@@ -138,6 +138,7 @@ test('a host question stays open until its last connection gives up', async () =
     expect(asked.aborted).toBe(false);
     connection.abort();
     expect(await answers[index]).toBe(false);
+    if (index === 0) await vi.waitFor(() => expect(questions).toHaveLength(2));
   }
   expect(asked.aborted).toBe(true);
 });

@@ -95,7 +95,7 @@ test('a force push asks even where pushing is allowed, and names the commits', a
 
 test('only a given rule that spells out the command allows a loss', async () => {
   const { outcome, gate } = repository({ rules: { allow: ['bash(git push -f)'] } });
-  await gate.rules.add('allow', 'bash(rm -rf .git)');
+  gate.rules.add('allow', 'bash(rm -rf .git)');
   expect(await outcome('git push -f')).toBe('runs');
   expect(await outcome('rm -rf .git')).toBe('asks');
 });

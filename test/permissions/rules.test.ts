@@ -128,12 +128,12 @@ test('the flag that a question names, once a shell has read it, allows the comma
   }
 });
 
-test("two agents saving at once keep each other's rules, privately", async () => {
+test("two agents keep each other's rules, privately", async () => {
   const one = setup();
   const two = setup({ home: one.home });
-  await Promise.all([one, two, one, two].map(({ gate }, index) => gate.rules.add('allow', `bash(tool${index})`)));
+  for (const [index, { gate }] of [one, two, one, two].entries()) gate.rules.add('allow', `bash(tool${index})`);
   expect(one.gate.rules.all()).toHaveLength(4);
-  await two.gate.rules.remove('allow', 'bash(tool0)');
+  two.gate.rules.remove('allow', 'bash(tool0)');
   expect(await one.outcome('tool0')).toBe('asks');
   const folder = join(one.paths.state, 'permissions');
   expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600]);
@@ -143,11 +143,11 @@ test.each(['{"version": 1, "deny": [', '{"version": 2}'])(
   'the saved file %s is reported, not ignored',
   async (content) => {
     const { gate, paths, outcome } = setup();
-    await gate.rules.add('deny', 'bash(ls)');
+    gate.rules.add('deny', 'bash(ls)');
     const folder = join(paths.state, 'permissions');
     const file = join(folder, readdirSync(folder)[0]);
     writeFileSync(file, content);
     await expect(outcome('ls')).rejects.toThrow(file);
-    await expect(gate.rules.add('allow', 'bash(pwd)')).rejects.toThrow(file);
+    expect(() => gate.rules.add('allow', 'bash(pwd)')).toThrow(file);
   },
 );

@@ -42,7 +42,7 @@ export function setup({
   };
   const gate = createGate({
     paths,
-    policy,
+    policy: () => policy,
     env,
     rules,
     ask,

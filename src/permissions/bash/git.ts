@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldersUpFrom } from '../../config/paths.ts';
-import { realPath, under } from '../real-path.ts';
+import { realPath, under } from '../../files/paths.ts';
 import { hasOption, leadingOptions } from './options.ts';
 import type { Part } from './script.ts';
 import { mayHideOption } from './words.ts';

@@ -1,7 +1,6 @@
-import { readdirSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { WordPart, Word as WrittenWord } from 'unbash';
-import { under } from '../real-path.ts';
+import { namesIn, under } from '../../files/paths.ts';
 
 /** One word of a command, as the program receives it. */
 export interface Word {
@@ -112,12 +111,4 @@ export function pathsOf(word: Word, folder: string): string[] | undefined {
 export function nameMatcher(glob: string, dot: boolean): (name: string) => boolean {
   if (glob === '' || glob.length > 255 || glob.split('*').length > MOST_STARS + 1) return () => true;
   return picomatch(glob.replace(/[(){}|+@"]/g, '\\$&').replaceAll('[!', '[^'), { dot, nonegate: true });
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
