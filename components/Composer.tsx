@@ -1,7 +1,7 @@
 import { Box, Text, useCursor } from 'ink';
-import { useEffect, useLayoutEffect, useRef } from 'react';
+import { memo, useCallback, useEffect, useLayoutEffect, useRef } from 'react';
 import { useStore } from 'zustand';
-import type { ComposerModel } from './editor/composer.ts';
+import type { ComposerModel, ComposerState } from './editor/composer.ts';
 import { composerRows, draftWidth } from './editor/rows.ts';
 
 interface Props {
@@ -17,9 +17,12 @@ interface Props {
 
 /** The rows that the input box takes. Its parent learns of a change in the same frame, and of no other key. */
 export const useComposerHeight = (composer: ComposerModel, width: number, maxRows: number): number =>
-  useStore(composer.store, (state) => composerRows(state, { width, maxRows }).rows.length);
+  useStore(
+    composer.store,
+    useCallback((state: ComposerState) => composerRows(state, { width, maxRows }).rows.length, [width, maxRows]),
+  );
 
-export function Composer({ composer, width, maxRows, top, placeholder, focused }: Props) {
+export const Composer = memo(({ composer, width, maxRows, top, placeholder, focused }: Props) => {
   const state = useStore(composer.store);
   const lastScroll = useRef(0);
   const { rows, caret, scroll } = composerRows(state, { width, maxRows, placeholder, scroll: lastScroll.current });
@@ -37,7 +40,7 @@ export function Composer({ composer, width, maxRows, top, placeholder, focused }
       {focused && <Caret x={caret.column} y={top + caret.row} />}
     </Box>
   );
-}
+});
 
 /** Puts the terminal's own cursor on a cell, which is where an input method draws. Mount one at a time. */
 export function Caret({ x, y }: { x: number; y: number }) {
