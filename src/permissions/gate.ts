@@ -86,7 +86,8 @@ export function createGate(options: GateOptions): PermissionGate {
       const { key, reason, by = 'user' } = await ask(question, signal);
       if (signal.aborted) return INTERRUPTED;
       if (key === 'n' || !question.choices.some((choice) => choice.key === key)) {
-        const said = reason ? `Not allowed: ${reason}` : 'The user said no. Do not try it another way.';
+        const refusal = by === 'user' ? 'The user said no' : 'Not allowed';
+        const said = reason ? `${refusal}: ${reason}` : `${refusal}. Do not try it another way.`;
         return { allowed: false, by, reason: said };
       }
       if (key === 'a') rules.add('allow', ...verdict.rules);

@@ -12,7 +12,12 @@ const schema = z.object({
   command: z.string().min(1),
   timeout: z.number().positive().optional().describe('Seconds, up to 3600'),
   background: z.boolean().optional().describe('Start as a job, such as a server'),
-  unsandboxed: z.boolean().optional().describe('Ask to leave the sandbox, if it blocked the command'),
+  unsandboxed: z
+    .boolean()
+    .optional()
+    .describe(
+      "Ask to leave the sandbox: once it has blocked the command, or for ssh, docker or the user's logins",
+    ),
 });
 
 /** With `byUser`, for `!command`: there is no timeout, and a prompt waits for the user. */
@@ -20,7 +25,8 @@ export const bashTool = (shell: Shell, { byUser = false } = {}) =>
   defineTool({
     name: 'bash',
     description:
-      'Run a bash command in a terminal. The folder, exported variables and functions carry over. Search with rg. ' +
+      `Run a bash command in a terminal, for up to ${shell.options.timeoutSeconds} s by default. ` +
+      'The folder, functions and exported variables carry over; plain variables and %1 do not. ' +
       'A command that waits for input or leaves processes running becomes a job.',
     schema,
     effects: ({ command, unsandboxed = false }) => [

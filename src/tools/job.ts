@@ -10,7 +10,10 @@ const ANSWER_SECONDS = { lines: 5, interactive: 0.3 };
 
 const schema = z.object({
   id: z.number(),
-  input: z.string().optional().describe('Typed as given: "y\\n"'),
+  input: z
+    .string()
+    .optional()
+    .describe('Typed as given, so end a line with a newline: "y\\n". Ctrl+C is \\u0003, Down is \\u001b[B'),
   wait: z.number().min(0).optional().describe('Seconds to wait for its end or next prompt'),
   kill: z.boolean().optional(),
 });

@@ -54,7 +54,7 @@ test('a question shows the whole command with nothing concealed, or the diff', a
 test("a no's reason reaches the model, and a key that was not offered is a no", async () => {
   const { decide, command, state } = setup();
   state.answer = () => ({ key: 'n', reason: 'use pnpm' });
-  expect(await decide(command('npm i'))).toEqual({ allowed: false, by: 'user', reason: 'Not allowed: use pnpm' });
+  expect(await decide(command('npm i'))).toEqual({ allowed: false, by: 'user', reason: 'The user said no: use pnpm' });
   state.answer = () => ({ key: 'a' });
   expect((await decide(command('sudo ls'))).allowed).toBe(false);
 });
