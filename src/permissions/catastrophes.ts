@@ -1,8 +1,8 @@
 import { isInside } from '../config/paths.ts';
 import { realEntry, realPath, under } from '../files/paths.ts';
 import { hasOption, operandsOf } from './bash/options.ts';
-import { removalOf } from './bash/removals.ts';
 import type { Part, Script } from './bash/script.ts';
+import { overwrittenBy, removalOf } from './bash/targets.ts';
 import { pathsOf, type Word } from './bash/words.ts';
 import type { Refusal } from './verdict.ts';
 
@@ -64,13 +64,10 @@ function stopsMachine({ program, words, args }: Part): boolean {
   return verb ? args.some(({ value }) => verb.test(value)) : !args.some(({ value }) => value === '-c');
 }
 
-function devicesWritten({ program, args }: Part): Word[] {
-  if (program === 'dd') {
-    return args.filter(({ value }) => value.startsWith('of=')).map((word) => ({ ...word, value: word.value.slice(3) }));
-  }
-  if (program === 'cp') return operandsOf(args).slice(-1);
+function devicesWritten(part: Part): Word[] {
+  const { program, args } = part;
   const onlyLists = /disk$|^parted$/.test(program) && args.some(({ value }) => /^(-l|--list|-p|print)$/.test(value));
-  return DISK_WRITERS.test(program) && !onlyLists ? operandsOf(args) : [];
+  return DISK_WRITERS.test(program) && !onlyLists ? operandsOf(args) : overwrittenBy(part);
 }
 
 function targetsWiped(part: Part): Word[] {
@@ -78,7 +75,7 @@ function targetsWiped(part: Part): Word[] {
   if (program === 'mv') return hasOption(args, '-t --target-directory') ? [] : operandsOf(args).slice(0, -1);
   if (program === 'rsync' && args.some(({ value }) => value.startsWith('--del'))) return operandsOf(args).slice(-1);
   const removal = removalOf(part);
-  return removal?.recursive && !removal.named ? removal.targets : [];
+  return removal?.recursive && removal.names.length === 0 ? removal.targets : [];
 }
 
 /** The root, a system folder, home or a folder above it, if the word names one or all that is in one. */

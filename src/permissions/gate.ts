@@ -3,7 +3,6 @@ import type { Decision, Gate, Mode, PathPolicy } from '../core/permission.ts';
 import type { Ask } from '../core/question.ts';
 import type { Effect } from '../core/tool.ts';
 import { createHosts } from './hosts.ts';
-import type { CommandJudge } from './judge-command.ts';
 import { whyAutoAsks } from './policy.ts';
 import { createQueue, questionFor, viewOf } from './questions.ts';
 import { createRulebook, type Rulebook } from './rulebook.ts';
@@ -37,8 +36,9 @@ export function createGate(options: GateOptions): PermissionGate {
   const rules = createRulebook(paths, options.rules);
   const inTurn = createQueue();
   const hosts = createHosts(rules, options.mode, ask, inTurn);
-  let loading: Promise<CommandJudge> | undefined;
-  const commands = () => (loading ??= import('./judge-command.ts').then((it) => it.createCommandJudge(paths, env)));
+  /** By a job's command: the keys that it has been sent since the last Enter. */
+  const unfinished = new Map<string, string>();
+  const unfinishedIn = (command: string) => unfinished.get(command) ?? '';
 
   async function situationFor(effects: Effect[], signal: AbortSignal): Promise<Situation> {
     // The file tools keep to the policy by themselves, so they never wait for the sandbox to be proved.
@@ -49,15 +49,16 @@ export function createGate(options: GateOptions): PermissionGate {
     return { paths, policy: policy(), rules, env, mode: asks ? 'ask' : mode, sandboxReady, signal };
   }
 
+  /** Each judge is loaded on first use, the shell parser with it. */
   async function judgeEffect(effect: Effect, situation: Situation): Promise<Verdict> {
     switch (effect.kind) {
       case 'read':
       case 'write':
         return (await import('./judge-path.ts')).judgePath(effect.kind, effect.path, situation);
       case 'command':
-        return (await commands()).judgeCommand(effect, situation);
+        return (await import('./judge-command.ts')).judgeCommand(effect, situation);
       case 'input':
-        return (await commands()).judgeInput(effect, situation);
+        return (await import('./judge-input.ts')).judgeInput(effect, unfinishedIn(effect.command), situation);
       case 'server':
         return judgeServer(effect.tool, effect.readOnly, situation);
     }
@@ -105,7 +106,9 @@ export function createGate(options: GateOptions): PermissionGate {
       if (!decision.allowed) return decision;
       for (const effect of effects) {
         if (effect.kind === 'command') hosts.commandStarts(call.id);
-        if (effect.kind === 'input') (await commands()).noteTyped(effect);
+        if (effect.kind === 'input') {
+          unfinished.set(effect.command, (unfinishedIn(effect.command) + effect.text).replace(/^.*[\r\n]/s, ''));
+        }
       }
       return decision;
     },
@@ -114,7 +117,9 @@ export function createGate(options: GateOptions): PermissionGate {
       for (const effect of effects) {
         if (effect.kind === 'write' || effect.kind === 'input') return false;
         if (effect.kind === 'server' && !effect.readOnly) return false;
-        if (effect.kind === 'command' && !(await commands()).isPure(effect)) return false;
+        if (effect.kind !== 'command') continue;
+        const { changesNothing } = await import('./judge-command.ts');
+        if (!changesNothing(effect, paths, env)) return false;
       }
       return true;
     },

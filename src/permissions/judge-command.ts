@@ -1,97 +1,104 @@
 import type { Env, Paths } from '../config/paths.ts';
-import { oneLine, printable } from '../core/text.ts';
-import type { CommandEffect, Effect } from '../core/tool.ts';
+import type { CommandEffect } from '../core/tool.ts';
+import { under } from '../files/paths.ts';
 import { NOTHING_CARRIED, whyItMayWrite } from './bash/may-write.ts';
 import { parseScript } from './bash/parse.ts';
-import type { Script } from './bash/script.ts';
-import { doubtsAbout, judgeScript, refusalOf } from './judge-script.ts';
-import { exactly, type List, matchesText } from './rules.ts';
-import { allow, allowedBy, askedBy, deniedBy, notInPlan, type Situation, strictest, type Verdict } from './verdict.ts';
+import { onlyReads } from './bash/read-only.ts';
+import { catastropheIn } from './catastrophes.ts';
+import { spellingsOf } from './command-rules.ts';
+import { judgeParts } from './judge-parts.ts';
+import { restrictionOn } from './judge-path.ts';
+import { readRuleFor } from './judge-reads.ts';
+import { lossesIn } from './losses/losses.ts';
+import { askOnce, type Request, ruleForWhole } from './request.ts';
+import { matchesHost, matchesText } from './rules.ts';
+import { allow, askedBy, deniedBy, notInPlan, type Situation, strictest, type Verdict } from './verdict.ts';
 
-type InputEffect = Extract<Effect, { kind: 'input' }>;
-export type CommandJudge = ReturnType<typeof createCommandJudge>;
+const AS_ROOT = /^(sudo|sudoedit|doas|su|pkexec|run0)$/;
+const MOST_LOSSES_NAMED = 12;
 
-const MOST_REMEMBERED = 32;
-const CTRL_C = '\x03';
+const scriptOf = ({ command, cwd, carried }: CommandEffect, { home }: Paths, env: Env) =>
+  parseScript(command, { cwd, home, env, carried: carried.variables });
 
-/** Judges commands, and what is typed into them. */
-export function createCommandJudge(paths: Paths, env: Env) {
-  const parsed = new Map<string, Script>();
-  /** By job command: what has been typed since the last Enter. */
-  const unfinished = new Map<string, string>();
-
-  const parse = (source: string, cwd = paths.cwd, carried: string[] = []) =>
-    parseScript(source, { cwd, home: paths.home, env, carried });
-
-  /** `isPure` and `judgeCommand` share one parse. It goes stale with the disk, so a judgement uses it up. */
-  function scriptOf({ command, cwd, carried }: CommandEffect, keep: boolean): Script {
-    const key = [cwd, carried.variables, command].join('\0');
-    const script = parsed.get(key) ?? parse(command, cwd, carried.variables);
-    if (parsed.size >= MOST_REMEMBERED) parsed.clear();
-    if (keep) parsed.set(key, script);
-    else parsed.delete(key);
-    return script;
-  }
-
-  return {
-    isPure(effect: CommandEffect): boolean {
-      const script = scriptOf(effect, true);
-      return !script.lingers && !whyItMayWrite(script, effect.carried);
-    },
-
-    judgeCommand(effect: CommandEffect, situation: Situation): Promise<Verdict> {
-      const where = situation.sandboxReady ? (effect.unsandboxed ? 'leaving' : 'sandbox') : 'bare';
-      const request = {
-        source: effect.command,
-        script: scriptOf(effect, false),
-        // Only the folder follows a command out of the sandbox.
-        carried: where === 'leaving' ? NOTHING_CARRIED : effect.carried,
-        title: where === 'leaving' ? 'Run this outside the sandbox?' : 'Run this command?',
-      };
-      return judgeScript({ ...request, where }, situation);
-    },
-
-    /** Any job may be, or have started, a shell, so what is typed is also judged as a command line. */
-    async judgeInput({ text, command, sandboxed }: InputEffect, situation: Situation): Promise<Verdict> {
-      const { mode, rules } = situation;
-      if (text === CTRL_C) return allow('only interrupts');
-      const source = linesTyped((unfinished.get(command) ?? '') + text);
-      const script = parse(source);
-      const ruleIn = (list: List) => rules.find(list, ['input'], ({ pattern }) => matchesText(pattern, command.trim()));
-      const [denying, asking, allowing] = [ruleIn('deny'), ruleIn('ask'), ruleIn('allow')];
-      const refusal = denying
-        ? deniedBy(denying)
-        : (refusalOf(script, situation) ?? refusalOf(parse(linesTyped(text)), situation));
-      if (refusal) return refusal;
-      if (mode === 'yolo') return allow('mode yolo');
-      if (mode === 'plan') return notInPlan('typing into a job may make it write');
-
-      const title = `Type this into ${oneLine(command, 60)}${sandboxed ? '' : ', which is outside the sandbox'}?`;
-      const request = { source, script, title, carried: NOTHING_CARRIED, where: 'bare' as const };
-      const doubts = (await doubtsAbout(request, situation)).map((doubt) => ({ ...doubt, rules: [] }));
-      if (asking) doubts.push({ ...askedBy(asking, title), rules: [] });
-      if (doubts.length > 0) return strictest(doubts);
-      if (allowing) return allowedBy(allowing);
-      if (mode === 'auto' && sandboxed) return allow('mode auto');
-      return { kind: 'ask', title, rules: [`input(${exactly(command.trim())})`] };
-    },
-
-    noteTyped({ text, command }: InputEffect): void {
-      const typed = linesTyped((unfinished.get(command) ?? '') + text);
-      const rest = typed.slice(typed.lastIndexOf('\n') + 1);
-      if (rest) unfinished.set(command, rest);
-      else unfinished.delete(command);
-    },
-  };
+export function changesNothing(effect: CommandEffect, paths: Paths, env: Env): boolean {
+  const script = scriptOf(effect, paths, env);
+  return !script.lingers && !whyItMayWrite(script, effect.carried);
 }
 
-/** What a terminal makes of keys: Enter ends a line, Ctrl+C and Ctrl+U drop one, and Backspace a character. */
-function linesTyped(keys: string): string {
-  const typed: string[] = [];
-  for (const key of keys.replaceAll('\r', '\n')) {
-    if (key === CTRL_C || key === '\x15') typed.length = typed.lastIndexOf('\n') + 1;
-    else if (key !== '\x7f' && key !== '\b') typed.push(key);
-    else if (typed.at(-1) !== '\n') typed.pop();
+export async function judgeCommand(effect: CommandEffect, situation: Situation): Promise<Verdict> {
+  const leaving = situation.sandboxReady && effect.unsandboxed;
+  const script = scriptOf(effect, situation.paths, situation.env);
+  const request: Request = {
+    ...situation,
+    source: effect.command,
+    script,
+    // Only the folder follows a command out of the sandbox.
+    carried: leaving ? NOTHING_CARRIED : effect.carried,
+    where: leaving ? 'leaving' : situation.sandboxReady ? 'sandbox' : 'bare',
+    title: leaving ? 'Run this outside the sandbox?' : 'Run this command?',
+  };
+
+  const refusal = refusalOf(request);
+  if (refusal) return refusal;
+  if (request.mode === 'yolo') return allow('mode yolo');
+  const doubts: Verdict[] = [];
+  if (request.mode === 'plan') {
+    const why = leaving ? 'this leaves the sandbox' : whyItMayWrite(script, NOTHING_CARRIED);
+    if (why) return notInPlan(why);
+    // To refuse here would leave nothing that can run once, say, a virtual environment is active.
+    const shadowed = whyItMayWrite(script, request.carried);
+    if (shadowed && !ruleForWhole(request)) doubts.push(askOnce(request, shadowed));
   }
-  return printable(typed.join(''));
+  return strictest([...doubts, ...(await doubtsAbout(request)), judgeParts(request)]);
+}
+
+/** What holds in every mode. */
+export function refusalOf(request: Request): Verdict | undefined {
+  const denying = ruleAgainst('deny', request) ?? hostDenied(request);
+  return catastropheIn(request.script, request.paths.home) ?? (denying && deniedBy(denying));
+}
+
+/** What asks even in the sandbox, and even when a pattern allows the command. */
+export async function doubtsAbout(request: Request): Promise<Verdict[]> {
+  const { script, title } = request;
+  const doubts: Verdict[] = [];
+  const asking = ruleAgainst('ask', request);
+  if (asking) doubts.push(askedBy(asking, title));
+  if (script.parts.some(({ program }) => AS_ROOT.test(program))) {
+    doubts.push({ kind: 'ask', title, detail: 'It runs as another user, which always asks.', rules: [] });
+  }
+  // An "always" given when nothing was at stake does not count.
+  const losses = ruleForWhole(request)?.saved === false ? [] : await lossesIn(script, request);
+  if (losses.length > 0) {
+    const more = losses.length > MOST_LOSSES_NAMED ? [`and ${losses.length - MOST_LOSSES_NAMED} more`] : [];
+    const lines = [...losses.slice(0, MOST_LOSSES_NAMED), ...more].map((loss) => `- ${loss}`);
+    doubts.push(askOnce(request, ['undo cannot bring back:', ...lines].join('\n')));
+  }
+  return doubts;
+}
+
+function ruleAgainst(list: 'ask' | 'deny', request: Request) {
+  const { script, rules, where } = request;
+  const covers = (pattern: string) => script.parts.flatMap(spellingsOf).some((text) => matchesText(pattern, text));
+  const writes = script.redirects.filter(({ access }) => access === 'write');
+  return (
+    rules.find(list, where === 'leaving' ? ['bash', 'unsandboxed'] : ['bash'], ({ pattern }) => covers(pattern)) ??
+    readRuleFor(list, request) ??
+    writes
+      .map(({ target, folder }) => restrictionOn(list, 'write', under(folder.value, target.value), request))
+      .find(Boolean)
+  );
+}
+
+/** Outside the sandbox no proxy sees the connection, so the addresses in the command have to do. */
+function hostDenied({ script, rules }: Request) {
+  return rules.find('deny', ['host'], ({ pattern }) =>
+    script.parts
+      .filter((part) => !onlyReads(part))
+      .flatMap(({ args }) => args.filter(({ value }) => /^https?:\/\//i.test(value) && URL.canParse(value)))
+      .map(({ value }) => new URL(value))
+      .some(({ hostname, port, protocol }) =>
+        matchesHost(pattern, hostname, Number(port || (protocol === 'http:' ? 80 : 443))),
+      ),
+  );
 }

@@ -10,13 +10,12 @@ import { hiddenReadIn } from './judge-reads.ts';
 import { isWritable } from './policy.ts';
 import { askOnce, kindsAllowing, type Request, ruleForWhole, ruleNaming } from './request.ts';
 import { matchesText } from './rules.ts';
-import { allow, allowedBy, type Situation, strictest, type Verdict } from './verdict.ts';
+import { allow, allowedBy, strictest, type Verdict } from './verdict.ts';
 
 /** Allows a command if the sandbox holds it, or if each part and redirect is read-only or has a rule. */
-export function judgeParts(request: Request, situation: Situation): Verdict {
-  const { script, carried, where } = request;
-  const { mode, rules } = situation;
-  const whole = ruleForWhole(request, situation);
+export function judgeParts(request: Request): Verdict {
+  const { script, carried, where, mode, rules } = request;
+  const whole = ruleForWhole(request);
   if (whole) return allowedBy(whole);
 
   // A program that cannot be named could be one that a rule forbids.
@@ -27,9 +26,9 @@ export function judgeParts(request: Request, situation: Situation): Verdict {
     const blanket = rules.find('allow', kindsAllowing(request), ({ pattern }) => pattern === '*');
     if (blanket) return allowedBy(blanket);
   }
-  const pause = script.unclear ?? (where === 'sandbox' ? undefined : hiddenReadIn(script, situation));
+  const pause = script.unclear ?? (where === 'sandbox' ? undefined : hiddenReadIn(request));
   if (pause) return askOnce(request, pause);
-  if (where === 'leaving' && script.parts.some((part) => obeysWritableConfig(part, situation))) {
+  if (where === 'leaving' && script.parts.some((part) => obeysWritableConfig(part, request))) {
     return askOnce(request, "sandboxed commands can change this repository's hooks and config");
   }
 
@@ -39,16 +38,19 @@ export function judgeParts(request: Request, situation: Situation): Verdict {
   const judged = mustLeave ? script.parts.filter(({ program }) => program) : acting;
   if (mustLeave && judged.length === 0) return askOnce(request, 'it names no program');
   const verdicts = [
-    ...judged.map((part) => judgePart(part, request, situation)),
-    ...script.redirects.filter(({ access }) => access === 'write').map((each) => judgeWrite(each, request, situation)),
+    ...judged.map((part) => judgePart(part, request)),
+    ...script.redirects.filter(({ access }) => access === 'write').map((each) => judgeWrite(each, request)),
   ];
   return verdicts.length > 0 ? strictest(verdicts) : allow('read-only');
 }
 
-function judgePart(part: Part, request: Request, { rules }: Situation): Verdict {
-  if (part.program === 'git' && gitRunsProgram(part))
+function judgePart(part: Part, request: Request): Verdict {
+  if (part.program === 'git' && gitRunsProgram(part)) {
     return askOnce(request, 'an option makes git run another program');
-  const rule = rules.find('allow', kindsAllowing(request), ({ pattern }) => matchesText(pattern, spellingOf(part)));
+  }
+  const rule = request.rules.find('allow', kindsAllowing(request), ({ pattern }) =>
+    matchesText(pattern, spellingOf(part)),
+  );
   if (rule) return allowedBy(rule);
   if (runsItsInput(part)) return askOnce(request, `${part.program} runs whatever it is given`);
   const shadowed = onlyReads(part) ? whyShadowed(part, request.carried) : undefined;
@@ -56,16 +58,16 @@ function judgePart(part: Part, request: Request, { rules }: Situation): Verdict 
   return { kind: 'ask', title: request.title, detail, rules: [ruleNaming(request, patternFor(part))] };
 }
 
-function judgeWrite({ target, folder }: Script['redirects'][number], request: Request, situation: Situation): Verdict {
+function judgeWrite({ target, folder }: Script['redirects'][number], request: Request): Verdict {
   if (!target.known || target.glob || !folder.known) {
     return askOnce(request, `it cannot be told which file ${target.text} is`);
   }
-  const verdict = judgePath('write', under(folder.value, target.value), situation);
+  const verdict = judgePath('write', under(folder.value, target.value), request);
   return verdict.kind === 'ask' ? { ...verdict, title: request.title } : verdict;
 }
 
 /** A repository made inside the sandbox would otherwise get its hooks run outside it. */
-function obeysWritableConfig(part: Part, { policy }: Situation): boolean {
+function obeysWritableConfig(part: Part, { policy }: Request): boolean {
   const root = part.program === 'git' && repositoryAt(gitCommand(part).folder)?.root;
   if (!root || !isWritable(policy, root)) return false;
   return !policy.readOnly.includes(join(root, '.git')) && !policy.readOnly.includes(join(root, '.git/config'));

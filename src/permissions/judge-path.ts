@@ -1,7 +1,8 @@
 import { relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { FILE_LIMIT } from '../checkpoints/limits.ts';
 import { isInside, type Paths } from '../config/paths.ts';
-import { absolutePath, realPath, shortPath } from '../files/paths.ts';
+import { absolutePath, realPath, shortPath, statsOf } from '../files/paths.ts';
 import { catastrophe, isDisk } from './catastrophes.ts';
 import { hiddenBy, isWritable, protectedBy } from './policy.ts';
 import type { ListedRule } from './rulebook.ts';
@@ -41,6 +42,9 @@ export function judgePath(access: Access, path: string, situation: Situation): V
   const question = { kind: 'ask' as const, title, rules: [ruleFor(access, name)] };
   if (guard) return { ...question, detail: `${name} is protected: it controls git, your shell or this agent.` };
   if (!isWritable(policy, real)) return { ...question, detail: `${name} is outside the workspace.` };
+  if ((statsOf(real)?.size ?? 0) > FILE_LIMIT) {
+    return { ...question, detail: `${name} is too large for undo to bring back what it holds now.` };
+  }
   if (mode === 'auto') return allow('mode auto');
   return isInside(real, paths.workspace) ? { ...question, rules: ['write(./**)'] } : question;
 }

@@ -6,8 +6,7 @@ import type { Part, Script } from './bash/script.ts';
 import { literal, pathsOf, type Word } from './bash/words.ts';
 import { restrictionOn } from './judge-path.ts';
 import { hiddenBy } from './policy.ts';
-import type { List } from './rules.ts';
-import type { Situation } from './verdict.ts';
+import type { Request } from './request.ts';
 
 /** Whether a part goes through all that is in a folder. */
 function searches({ program, args }: Part): boolean {
@@ -38,16 +37,16 @@ function filesNamed(script: Script) {
 }
 
 /** The ask or deny rule that a file named by the script falls under. */
-export function readRuleFor(list: Exclude<List, 'allow'>, script: Script, situation: Situation) {
-  if (!situation.rules.find(list, ['read'], () => true)) return undefined;
-  return filesNamed(script)
+export function readRuleFor(list: 'ask' | 'deny', request: Request) {
+  if (!request.rules.find(list, ['read'], () => true)) return undefined;
+  return filesNamed(request.script)
     .flatMap(({ word, folder }) => pathsOf(word, folder.value) ?? [])
-    .map((path) => restrictionOn(list, 'read', path, situation))
+    .map((path) => restrictionOn(list, 'read', path, request))
     .find(Boolean);
 }
 
 /** With no sandbox to hide credentials, the command's words are all there is to go on. Says why they give pause. */
-export function hiddenReadIn(script: Script, { policy, paths }: Situation): string | undefined {
+export function hiddenReadIn({ script, policy, paths }: Request): string | undefined {
   // A hidden `.env` does not make every search of the project ask: the agent's key is masked in what comes back.
   const isHome = isInside(paths.home, paths.workspace);
   const stores = policy.hidden.filter((entry) => isHome || !isInside(entry, paths.workspace));

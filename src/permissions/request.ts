@@ -4,7 +4,7 @@ import { exactly, type RuleKind } from './rules.ts';
 import type { Doubt, Situation } from './verdict.ts';
 
 /** A command line, or a line typed into a job, and how it would run. */
-export interface Request {
+export interface Request extends Situation {
   source: string;
   script: Script;
   carried: Carried;
@@ -13,13 +13,15 @@ export interface Request {
   title: string;
 }
 
+/** The kinds of rule that can allow a request. "Always" saves the first. */
 export const kindsAllowing = ({ where }: Request): RuleKind[] =>
   where === 'leaving' ? ['unsandboxed'] : ['bash', 'unsandboxed'];
+
 export const ruleNaming = (request: Request, pattern: string) => `${kindsAllowing(request)[0]}(${pattern})`;
 
 /** A rule that spells out the whole command line allows what no pattern can. */
-export const ruleForWhole = (request: Request, { rules }: Situation) =>
-  rules.find('allow', kindsAllowing(request), ({ pattern }) => pattern === exactly(request.source.trim()));
+export const ruleForWhole = (request: Request) =>
+  request.rules.find('allow', kindsAllowing(request), ({ pattern }) => pattern === exactly(request.source.trim()));
 
 export const askOnce = (request: Request, why: string): Doubt => ({
   kind: 'ask',

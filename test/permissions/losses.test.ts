@@ -21,7 +21,17 @@ function repository(options = {}) {
 
 test('deleting a repository asks, once only', async () => {
   const { exceptions, warning, questions } = repository();
-  const commands = ['rm -rf .git', 'rm -rf .[a-z]*', 'cd .. && rm -rf project', 'rm -r .git/refs', 'find . -delete'];
+  const commands = [
+    'rm -rf .git',
+    'rm -rf .[a-z]*',
+    'cd .. && rm -rf project',
+    'rm -r .git/refs',
+    'find . -delete',
+    'cd "$(git rev-parse --show-toplevel)" && rm -rf .git',
+    'rm -rf "$(git rev-parse --git-dir)"',
+    'rm -rf `pwd`/.git',
+    'git worktree remove --force /srv/side',
+  ];
   expect(await exceptions('asks', commands)).toEqual([]);
   expect(await warning('rm -rf .git')).toContain(".git: a repository's history");
   expect(questions[0].choices.map(({ key }) => key)).toEqual(['y', 'n']);
@@ -37,6 +47,7 @@ test('what undo can restore, or nobody would miss, needs no question', async () 
     find . -name '*.pyc' -delete
     git reset --hard && git clean -fdx
     git stash drop; git stash clear; git branch -D missing
+    git worktree remove --force /var/tmp/trial
     git push origin main; git push --force --dry-run`;
   expect(await exceptions('runs', commands)).toEqual([]);
 });
@@ -51,6 +62,7 @@ test('large files are named unless they are committed', async () => {
   expect(await outcome('rm model.bin; git reset --hard; git clean -n -dx; git clean -f')).toBe('runs');
   expect(await warning('rm -r data')).toContain('data/dump.sql (12 MB, not committed)');
   expect(await warning("find . -name '*.db' -delete")).toContain('app.db');
+  expect(await warning("find . '(' -name '*.orig' -o -name '*.db' ')' -delete")).toContain('app.db');
   expect(await warning('git clean -fd')).toMatch(/back:\n- data\/dump.sql [^\n]*$/);
   expect(await warning('git clean -fdx')).toContain('app.db');
   large('model.bin', 13_000_000);
@@ -58,6 +70,24 @@ test('large files are named unless they are committed', async () => {
     expect(await warning(text), text).toContain('model.bin (13 MB');
   }
   expect(await outcome('git restore a.txt; git checkout main')).toBe('runs');
+});
+
+test('overwriting a large file names it, and adding to it or copying it does not', async () => {
+  const { warning, large, exceptions, outcome, file } = repository();
+  large('data/dump.sql');
+  const overwrites = lines`
+    : > data/dump.sql
+    ls | tee data/dump.sql
+    cp a.txt data/dump.sql
+    mv new/dump.sql data
+    truncate -s 0 data/*.sql
+    dd if=a.txt of=data/dump.sql`;
+  for (const text of overwrites) expect(await warning(text), text).toContain('data/dump.sql (12 MB');
+  expect(await outcome(file('write', 'data/dump.sql'))).toBe('asks');
+  const harmless = lines`
+    ls >> data/dump.sql; ls | tee -a data/dump.sql; wc < data/dump.sql
+    cp data/dump.sql copy; mv data/dump.sql moved; cp a.txt data; cp -n a.txt data/dump.sql`;
+  expect(await exceptions('runs', harmless)).toEqual([]);
 });
 
 test('an ignored folder that is too much for a checkpoint is named, unless a build made it', async () => {

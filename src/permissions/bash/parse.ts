@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import type { Env } from '../../config/paths.ts';
+import { repositoryAt } from './git.ts';
 import { obscurityOf } from './obscure.ts';
 import { operandsOf } from './options.ts';
 import type { Part, Script } from './script.ts';
@@ -34,6 +35,7 @@ export function parseScript(source: string, start: Start): Script {
     if (guess !== undefined) return { value: guess, known: false };
     if (name === 'HOME') return { value: start.home, known: !start.carried.includes(name) };
     if (name === 'PWD') return folder;
+    if (/^(\$\(|`)/.test(name)) return { value: outputGuessed(name, folder.value), known: false };
     // An unset variable is empty, which is how `rm -rf "$BUILD"/*` wipes a disk.
     const unseen = setsUnseen || script.unclear || start.carried.includes(name) || SET_LATER.test(name);
     return { value: unseen ? `$${name}` : (start.env[name] ?? ''), known: false };
@@ -74,7 +76,12 @@ export function parseScript(source: string, start: Start): Script {
       const copies = operator.endsWith('&') && /^(\d+-?|-)$/.test(target.value);
       if (target.known && (copies || STREAMS.test(target.value))) continue;
       if (/^\/dev\/(tcp|udp)\//.test(target.value)) script.unclear ??= 'it opens a network connection';
-      script.redirects.push({ access: operator === '<' ? 'read' : 'write', target, folder });
+      script.redirects.push({
+        access: operator === '<' ? 'read' : 'write',
+        truncates: !/<|>>/.test(operator),
+        target,
+        folder,
+      });
     }
   }
 
@@ -163,3 +170,12 @@ export function parseScript(source: string, start: Start): Script {
 
 const startsWithCd = ({ commands: [first] }: Extract<SyntaxNode, { type: 'AndOr' }>) =>
   first?.type === 'Command' && first.name?.value === 'cd';
+
+/** What a substitution prints, for the few by which commands usually find the project. Any other stands for itself. */
+function outputGuessed(substitution: string, folder: string): string {
+  if (/^\W+pwd\W+$/.test(substitution)) return folder;
+  const wanted = substitution.match(/^\W+git rev-parse --(show-toplevel|git-dir)\W+$/)?.[1];
+  const root = wanted && repositoryAt(folder)?.root;
+  if (!root) return substitution;
+  return wanted === 'git-dir' ? `${root}/.git` : root;
+}

@@ -18,7 +18,7 @@ export interface Part {
 export interface Script {
   /** Every program, from chains, substitutions, function bodies and wrappers alike. */
   parts: Part[];
-  redirects: { access: 'read' | 'write'; target: Word; folder: Word }[];
+  redirects: { access: 'read' | 'write'; truncates: boolean; target: Word; folder: Word }[];
   /** Why the parts may not be all that it runs. */
   unclear?: string;
   /** It could not be parsed. */

@@ -14,6 +14,7 @@ export interface Word {
   text: string;
 }
 
+/** The value of a variable by its name, or of a substitution by its text. */
 export type Variables = (name: string) => { value: string; known: boolean };
 
 const MOST_ALTERNATIVES = 256;
@@ -47,6 +48,7 @@ export function wordsOf(written: WrittenWord, variables: Variables): Word[] {
     if (part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted') append([part.value]);
     else if (part.type === 'DoubleQuoted') part.parts.forEach(add);
     else if (part.type === 'SimpleExpansion') substitute(part.text.slice(1));
+    else if (part.type === 'CommandExpansion') substitute(part.text);
     else if (part.type === 'ParameterExpansion' && /^\$\{\w+(:?\?.*)?\}$/.test(part.text)) {
       if (part.operation && variables(part.parameter).value === '') giveUp(part);
       else substitute(part.parameter);

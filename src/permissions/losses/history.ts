@@ -1,41 +1,16 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { plural } from '../core/text.ts';
-import { hasOption, operandsOf } from './bash/options.ts';
-import type { Word } from './bash/words.ts';
-import type { Situation } from './verdict.ts';
-
-/** Resolves to the records that git prints, and to undefined if it fails. */
-export type Git = (...args: string[]) => Promise<string[] | undefined>;
-
-/** This git runs outside the sandbox, so it may neither start what a repository's config names nor fetch. */
-export function gitIn(folder: string, { env, signal }: Situation): Git {
-  const quiet = { ...env, GIT_ALLOW_PROTOCOL: '', GIT_OPTIONAL_LOCKS: '0' };
-  return async (...args) => {
-    try {
-      const { stdout } = await promisify(execFile)('git', ['-C', folder, '-c', 'core.fsmonitor=false', ...args], {
-        env: quiet,
-        signal,
-        timeout: 10_000,
-        maxBuffer: 100_000_000,
-      });
-      return stdout.split(args.includes('-z') ? '\0' : '\n').filter(Boolean);
-    } catch {
-      return undefined;
-    }
-  };
-}
+import { plural } from '../../core/text.ts';
+import { hasOption, operandsOf } from '../bash/options.ts';
+import type { Word } from '../bash/words.ts';
+import type { Git } from './git.ts';
 
 /** The history that a git subcommand would drop. Undo restores files, never a repository. */
 export async function historyLost(name: string, args: Word[], git: Git): Promise<string[]> {
   const operands = operandsOf(args, '-o --push-option --repo -m');
   const [first, second] = operands;
   if (name === 'push') return pushLosses(args, operands, git);
-  if (
-    name === 'branch' &&
-    (hasOption(args, '-D') || (hasOption(args, '-d --delete') && hasOption(args, '-f --force')))
-  ) {
-    return hasOption(args, '-r --remotes') ? [] : unmerged(operands, git);
+  if (name === 'branch') {
+    const forced = hasOption(args, '-D') || (hasOption(args, '-d --delete') && hasOption(args, '-f --force'));
+    return forced && !hasOption(args, '-r --remotes') ? unmerged(operands, git) : [];
   }
   if (name === 'update-ref' && hasOption(args, '-d') && first) {
     return first.value === 'refs/stash' ? stashes(git) : unmerged([first], git);
@@ -45,9 +20,6 @@ export async function historyLost(name: string, args: Word[], git: Git): Promise
     const all = await stashes(git);
     const index = Number(second ? second.value.match(/^(?:stash@\{)?(\d+)\}?$/)?.[1] : 0);
     return Number.isNaN(index) ? all : all.slice(index, index + 1);
-  }
-  if (name === 'worktree' && first?.value === 'remove' && hasOption(args, '-f --force')) {
-    return [`whatever is uncommitted in the worktree ${second?.text ?? ''}`];
   }
   const expires = name === 'reflog' && /^(expire|delete|drop)$/.test(first?.value ?? '');
   const prunes = name === 'prune' || (name === 'gc' && args.some(({ value }) => /^--prune=(now|all)$/.test(value)));

@@ -1,11 +1,11 @@
-import { basename, join, relative } from 'node:path';
-import { DEPENDENCY_FOLDERS, FILE_LIMIT, IGNORED_FOLDER_LIMIT, REPOSITORY_FOLDERS } from '../checkpoints/limits.ts';
-import { isInside } from '../config/paths.ts';
-import { plural } from '../core/text.ts';
-import { namesIn, realPath, shortPath, statsOf } from '../files/paths.ts';
-import { nameMatcher } from './bash/words.ts';
-import { gitIn } from './git-losses.ts';
-import type { Situation } from './verdict.ts';
+import { basename, relative } from 'node:path';
+import { DEPENDENCY_FOLDERS, FILE_LIMIT, IGNORED_FOLDER_LIMIT, REPOSITORY_FOLDERS } from '../../checkpoints/limits.ts';
+import { isInside } from '../../config/paths.ts';
+import { plural } from '../../core/text.ts';
+import { namesIn, realPath, shortPath, statsOf } from '../../files/paths.ts';
+import { nameMatcher } from '../bash/words.ts';
+import type { Situation } from '../verdict.ts';
+import { listed, uncommitted } from './git.ts';
 
 const BUILD_FOLDERS = new Set(
   'build _build dist out target obj coverage .cache .nuxt .svelte-kit venv Pods'.split(' '),
@@ -22,16 +22,14 @@ interface File {
   size: number;
 }
 
-/** What undo has no copy of, at or under these real paths. With `named`, only what has such a name goes. */
-export async function filesLost(paths: string[], situation: Situation, named?: string): Promise<string[]> {
+/** What undo has no copy of, at or under these real paths. With `names`, only what has such a name goes. */
+export async function filesLost(paths: string[], situation: Situation, names: string[] = []): Promise<string[]> {
   const { workspace } = situation.paths;
   const name = (path: string) => shortPath(path, situation.paths);
-  const { repositories, files, complete } = survey(
-    paths.filter((path) => !isDisposable(path, situation)),
-    named,
-  );
+  const valued = paths.filter((path) => !isDisposable(path, situation));
+  const { repositories, files, complete } = survey(valued, names);
   const losses = repositories.map((path) => `${name(path)}: a repository's history, branches and stashes`);
-  if (!complete && !named) return [...losses, `more than ${MOST_ENTRIES} files: too many to check`];
+  if (!complete && names.length === 0) return [...losses, `more than ${MOST_ENTRIES} files: too many to check`];
 
   const large = files.filter(({ size }) => size > FILE_LIMIT);
   const ours = large.map(({ path }) => path).filter((path) => isInside(path, workspace));
@@ -42,7 +40,15 @@ export async function filesLost(paths: string[], situation: Situation, named?: s
   }
 
   const small = files.filter(({ size }) => size <= FILE_LIMIT);
-  for (const folder of overflows(small) ? await ignoredFolders(situation) : []) {
+  if (!overflows(small)) return losses;
+  for (const folder of await listed(
+    workspace,
+    situation,
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+  )) {
     const inside = small.filter(({ path }) => isInside(path, folder));
     if (overflows(inside)) {
       losses.push(`${name(folder)} (${plural(inside.length, 'file')}, ${megabytes(inside)} MB, ignored by git)`);
@@ -51,17 +57,17 @@ export async function filesLost(paths: string[], situation: Situation, named?: s
   return losses;
 }
 
-function survey(paths: string[], named?: string) {
-  const matches = named === undefined ? () => true : nameMatcher(named, true);
+function survey(paths: string[], names: string[]) {
+  const matchers = names.map((glob) => nameMatcher(glob, true));
   const repositories: string[] = [];
   const files: File[] = [];
-  const pending = paths.map((path) => ({ path, doomed: false }));
+  const pending = paths.map((path) => ({ path, doomed: names.length === 0 }));
   for (let seen = 0; seen < MOST_ENTRIES; seen++) {
     const entry = pending.pop();
     if (!entry) break;
     const { path } = entry;
     const name = basename(path);
-    const doomed = entry.doomed || matches(name);
+    const doomed = entry.doomed || matchers.some((matches) => matches(name));
     const stats = statsOf(path);
     if (!stats) continue;
     if (REPOSITORY_FOLDERS.has(name.toLowerCase()) || GIT_HISTORY.test(path)) {
@@ -79,29 +85,8 @@ const megabytes = (files: File[]) => Math.round(bytesOf(files) / 1e6);
 const overflows = (files: File[]) =>
   files.length > IGNORED_FOLDER_LIMIT.files || bytesOf(files) > IGNORED_FOLDER_LIMIT.bytes;
 
-async function ignoredFolders(situation: Situation): Promise<string[]> {
-  const { workspace } = situation.paths;
-  const ignored = await gitIn(workspace, situation)(
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-  );
-  return (ignored ?? []).filter((path) => path.endsWith('/')).map((path) => join(workspace, path.slice(0, -1)));
-}
-
-/** `status` runs the filters that a config names, so only the workspace's repository is asked: its config is protected. */
-export async function uncommitted(situation: Situation, paths: string[], ...options: string[]) {
-  const { workspace } = situation.paths;
-  const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all', ...options];
-  const lines = await gitIn(workspace, situation)('--literal-pathspecs', ...status, '--', ...paths);
-  return lines?.map((line) => join(workspace, line.slice(3)).replace(/\/$/, ''));
-}
-
 /** In a dependency or build folder, or in temporary space. */
-function isDisposable(path: string, { paths, env }: Situation): boolean {
+export function isDisposable(path: string, { paths, env }: Situation): boolean {
   if (isInside(paths.workspace, path)) return false;
   if (isInside(path, paths.workspace)) return relative(paths.workspace, path).split('/').slice(0, -1).some(isGenerated);
   return ['/tmp', '/var/tmp', env.TMPDIR || '/tmp', paths.state].some((folder) => isInside(path, realPath(folder)));
