@@ -1,5 +1,6 @@
 import { fstatSync, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { PathState } from '../core/checkpoint.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
 import { sizeInWords } from '../files/disk.ts';
@@ -12,21 +13,8 @@ export const ABSENT: PathState = { kind: 'absent' };
 
 export const unsaved = (why: string, stamp = ''): PathState => ({ kind: 'unsaved', why, stamp });
 
-export const sameState = (a: PathState, b: PathState): boolean => a === b || keyOf(a) === keyOf(b);
-
-function keyOf(state: PathState): string {
-  switch (state.kind) {
-    case 'absent':
-      return 'absent';
-    case 'file':
-      return `file ${state.mode} ${state.hash}`;
-    case 'link':
-      return `link ${state.target}`;
-    case 'folder':
-      return `folder ${state.mode}`;
-    case 'unsaved':
-      return `unsaved ${state.stamp}`;
-  }
+export function sameState(a: PathState, b: PathState): boolean {
+  return a.kind === 'unsaved' && b.kind === 'unsaved' ? a.stamp === b.stamp : isDeepStrictEqual(a, b);
 }
 
 export const modeOf = (stats: Stats): number => stats.mode & 0o7777;

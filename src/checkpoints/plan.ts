@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { foldersUpFrom } from '../config/paths.ts';
 import type { FileChange, PathState } from '../core/checkpoint.ts';
 import type { Entry } from '../core/entry.ts';
 import type { Copies } from './copies.ts';
 import type { Coverage } from './coverage.ts';
+import { pacer } from './pace.ts';
 import { capture, sameState } from './path-state.ts';
 
 /** A path's first and last state. `shared` means that someone else changed it between two of the agent's changes. */
@@ -47,8 +47,9 @@ export function netChanges(entries: readonly Entry[]): NetChange[] {
 /** How to take `changes` back, given what is on the disk now. Saves a copy of all that it would replace. */
 export async function planReversal(changes: NetChange[], coverage: Coverage, copies: Copies): Promise<Plan> {
   const plan: Plan = { steps: [], lost: [] };
-  for (const [index, change] of changes.entries()) {
-    if (index % 100 === 99) await setImmediate();
+  const pause = pacer();
+  for (const change of changes) {
+    await pause();
     const { path, before: wanted } = change;
     const barrier = coverage.barrier(path);
     const now = barrier ? change.after : capture(path, copies);

@@ -14,6 +14,8 @@ import { capture, isUnexpected, lstat, sameState, stampOf, unsaved } from './pat
 import { Snapshot } from './snapshot.ts';
 import { Watcher } from './watcher.ts';
 
+const FIRST_LOOK_MS = 250;
+
 /**
  * Tells the agent's changes from everyone else's. A file tool changes just the path that it names. A command can
  * change anything, so the snapshot is updated as it starts and ends, and what differs in between is the agent's.
@@ -45,11 +47,11 @@ export class Recorder {
     this.#tidied = true;
     const index: Index = new Map();
     const inUse = new Set<string>();
-    for (const { state, stamp } of this.#snapshot.entries()) {
-      if (state.kind !== 'file') continue;
+    await this.#snapshot.forEach(({ state, stamp }) => {
+      if (state.kind !== 'file') return;
       inUse.add(state.hash);
       if (stamp) index.set(stamp, state.hash);
-    }
+    });
     this.#copies.saveIndex(index);
     await this.#copies.prune(inUse, this.#closing.signal);
   }
@@ -69,7 +71,7 @@ export class Recorder {
   }
 
   async #aroundCommand<T>(run: () => Promise<T>, signal: AbortSignal): Promise<T> {
-    const started = this.#update({ commands: +1 });
+    const started = this.#update({ commands: +1 }).then(() => this.#tellOfGaps());
     try {
       await orAbort(started, signal);
       signal.throwIfAborted();
@@ -77,12 +79,26 @@ export class Recorder {
       void this.#update({ commands: -1 });
       throw error;
     }
+    const stopLooking = this.#lookNowAndThen();
     try {
-      this.#tellOfGaps();
       return await run();
     } finally {
+      stopLooking();
       await this.#update({ commands: -1 });
     }
+  }
+
+  /** Records what a command has done so far, in case the agent is killed. Ever more rarely, as each look makes copies. */
+  #lookNowAndThen(): () => void {
+    let timer: NodeJS.Timeout;
+    const lookAfter = (ms: number) => {
+      timer = setTimeout(() => {
+        void this.#update();
+        lookAfter(ms * 2);
+      }, ms).unref();
+    };
+    lookAfter(FIRST_LOOK_MS);
+    return () => clearTimeout(timer);
   }
 
   async #aroundWrite<T>(paths: string[], run: () => Promise<T>): Promise<T> {
@@ -128,7 +144,7 @@ export class Recorder {
   }
 
   /** Once, before the first command, and only of gaps that the user would not expect. */
-  #tellOfGaps(): void {
+  async #tellOfGaps(): Promise<void> {
     if (this.#toldOfGaps) return;
     this.#toldOfGaps = true;
     for (const folder of this.#coverage.tooWide) {
@@ -137,10 +153,10 @@ export class Recorder {
         `In ${folder}, undo covers the file tools but not commands, as it holds your home folder.`,
       );
     }
-    const gaps = [];
-    for (const { path, state } of this.#snapshot.entries()) {
+    const gaps: { path: string; why: string }[] = [];
+    await this.#snapshot.forEach(({ state }, path) => {
       if (state.kind === 'unsaved' && isUnexpected(state.why)) gaps.push({ path, why: state.why });
-    }
+    });
     if (gaps.length === 0) return;
     const names = oneLine(gaps.map(({ path }) => relative(this.places.paths.cwd, path) || '.').join(', '), 200);
     this.store.notify('warning', `Undo does not cover what commands do to ${names} (${gaps[0]?.why}).`);

@@ -1,19 +1,20 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import type { FileChange } from '../core/checkpoint.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
 import { replacePath } from '../files/disk.ts';
 import type { Copies } from './copies.ts';
 import { withFolder, withOpen } from './no-links.ts';
+import { pacer } from './pace.ts';
 import { ABSENT, capture, lstat, sameState } from './path-state.ts';
 
 /** Takes each path from `before` to `after`. Returns, by path, why any could not be. Folders come first in `steps`. */
 export async function restore(steps: FileChange[], copies: Copies): Promise<Map<string, string>> {
   const failures = new Map<string, string>();
+  const pause = pacer();
   async function pass(some: FileChange[], act: (step: FileChange) => void) {
-    for (const [index, step] of some.entries()) {
-      if (index % 100 === 99) await setImmediate();
+    for (const step of some) {
+      await pause();
       try {
         if (!failures.has(step.path)) act(step);
       } catch (error) {

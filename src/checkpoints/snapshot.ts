@@ -1,29 +1,40 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { basename } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import type { FileChange, PathState } from '../core/checkpoint.ts';
 import type { Copies, Index } from './copies.ts';
 import { type Coverage, isRepository, REPOSITORY, Scope } from './coverage.ts';
 import { FILE_LIMIT } from './limits.ts';
+import { pacer, SLICE_MS } from './pace.ts';
 import { ABSENT, failed, isSettled, lstat, modeOf, sameState, stampOf, stateOf, unsaved } from './path-state.ts';
-import { emptyFolder, entriesIn, type Folder, mark, type Node, pathIn } from './tree.ts';
 import type { Watcher } from './watcher.ts';
 
-/** The longest that a walk keeps the screen and the model's stream waiting. */
-const SLICE_MS = 4;
+interface Node {
+  state: PathState;
+  /** Of a file: `state` holds for as long as the file has this stamp. */
+  stamp?: string;
+  /** What the node takes of its scope's allowance. */
+  bytes: number;
+  folder?: Folder;
+}
 
-/** Yields wherever it can pause. */
-type Walk = Generator<void, void>;
+interface Folder {
+  path: string;
+  scope: Scope;
+  nodes: Map<string, Node>;
+}
 
 /** The last known state of every path under the roots, with a saved copy of each file. */
 export class Snapshot {
-  /** Holds the roots, each under its whole path. */
-  readonly #top = emptyFolder('', Scope.outermost());
+  /** Stands for `/`, and holds each root under the rest of its path. */
+  readonly #top: Folder = { path: '', scope: Scope.outermost(), nodes: new Map() };
+  /** The names that the watcher has reported since they were last looked at. */
+  readonly #heard = new Map<Folder, Set<string>>();
   /** By identity: one that is moved stays left out, or undo would take its files for new ones and delete them. */
   readonly #leftOut = new Map<string, string>();
   #index: Index = new Map();
   #changes?: FileChange[];
   #taken = false;
+  #pause = pacer();
 
   constructor(
     private readonly coverage: Coverage,
@@ -33,46 +44,54 @@ export class Snapshot {
   ) {}
 
   /** Catches up with the disk and returns what differed. `thorough` looks at every path. Calls must not overlap. */
-  async update(thorough = false): Promise<FileChange[]> {
+  async update(thorough: boolean): Promise<FileChange[]> {
     if (!this.#taken) this.#index = await this.copies.loadIndex();
     const changes: FileChange[] = [];
     this.#changes = this.#taken ? changes : undefined;
-    const paused = await this.#walkInSlices(thorough);
+    this.#pause = pacer(this.signal);
+    const start = performance.now();
+    await this.#walk(thorough);
     // What changed behind a long walk belongs to this update, not to the call that comes after it.
-    if (paused && this.watcher.working) await this.#walkInSlices(false);
+    if (performance.now() - start > SLICE_MS && this.watcher.working) await this.#walk(false);
     this.#index.clear();
     this.#taken = true;
     return changes;
   }
 
-  /** Every path, as of the last update. */
-  entries = () => entriesIn(this.#top);
+  /** Goes through every path, as of the last update. */
+  async forEach(see: (node: Node, path: string) => void, folder = this.#top): Promise<void> {
+    for (const [name, node] of folder.nodes) {
+      see(node, `${folder.path}/${name}`);
+      if (node.folder) await this.forEach(see, node.folder);
+    }
+    await this.#pause();
+  }
 
-  /** Returns whether it had to pause. */
-  async #walkInSlices(thorough: boolean): Promise<boolean> {
+  async #walk(thorough: boolean): Promise<void> {
     const heardAll = await this.watcher.caughtUp();
-    let paused = false;
-    let pauseAt = performance.now() + SLICE_MS;
-    for (const _ of this.#walk(thorough || !heardAll)) {
-      if (performance.now() < pauseAt) continue;
-      await setImmediate(undefined, { signal: this.signal });
-      pauseAt = performance.now() + SLICE_MS;
-      paused = true;
-    }
-    return paused;
-  }
-
-  *#walk(whole: boolean): Walk {
     for (const root of this.coverage.roots) {
-      const marks = this.#top.nodes.get(root)?.folder?.marked;
-      // A folder's own removal is reported under its own name. No event tells of a commit, as `.git` is not watched.
-      const replaced = marks?.get(basename(root)) === 'whole';
-      marks?.set('.git', 'whole');
-      yield* this.#visit(this.#top, root, whole || replaced);
+      const folder = this.#top.nodes.get(root.slice(1))?.folder;
+      // A folder's own removal is reported under its own name.
+      const replaced = !folder || this.#heard.get(folder)?.has(basename(root));
+      if (thorough || !heardAll || replaced) await this.#visit(this.#top, root.slice(1));
+      // No event tells of a commit, as `.git` is not watched.
+      else this.#hear(folder, '.git');
+    }
+    // Outer folders first: a visit to one takes in, or drops, those inside it.
+    for (const folder of [...this.#heard.keys()].sort((a, b) => a.path.length - b.path.length)) {
+      const names = this.#heard.get(folder) ?? [];
+      this.#heard.delete(folder);
+      for (const name of names) await this.#visit(folder, name);
     }
   }
 
-  *#visit(parent: Folder, name: string, whole: boolean): Walk {
+  #hear(folder: Folder, name: string): void {
+    this.#heard.set(folder, (this.#heard.get(folder) ?? new Set<string>()).add(name));
+  }
+
+  /** Looks at a path, and at all that is under it. */
+  async #visit(parent: Folder, name: string): Promise<void> {
+    await this.#pause();
     const old = parent.nodes.get(name);
     let node: Node | undefined;
     try {
@@ -82,28 +101,17 @@ export class Snapshot {
       return;
     }
     this.#put(parent, name, node);
-    if (node?.folder) {
-      // Files that come into view are not new files.
-      const changes = this.#changes;
-      if (old?.state.kind === 'unsaved') this.#changes = undefined;
-      yield* this.#visitInside(node.folder, whole || node.folder !== old?.folder);
-      this.#changes = changes;
-    }
-    yield;
-  }
+    const folder = node?.folder;
+    if (!folder) return;
 
-  *#visitInside(folder: Folder, whole: boolean): Walk {
-    const marked = folder.marked;
-    folder.marked = new Map();
-    if (!whole) {
-      for (const [name, how] of marked) yield* this.#visit(folder, name, how === 'whole');
-      return;
-    }
+    // Files that come into view are not new files.
+    const changes = this.#changes;
+    if (old?.state.kind === 'unsaved') this.#changes = undefined;
     // The watch comes first, so that nothing can be missed by both it and the listing.
-    this.watcher.watch(folder.path, (name) => mark(folder, name, 'whole'));
-    for (const name of new Set([...folder.nodes.keys(), ...filesFirst(folder.path)])) {
-      yield* this.#visit(folder, name, true);
-    }
+    this.#heard.delete(folder);
+    this.watcher.watch(folder.path, (inner) => this.#hear(folder, inner));
+    for (const inner of new Set([...folder.nodes.keys(), ...filesFirst(folder.path)])) await this.#visit(folder, inner);
+    this.#changes = changes;
   }
 
   /** Sets or removes a node, and notes the change. */
@@ -112,25 +120,26 @@ export class Snapshot {
     if (node === old) return;
     if (old?.folder && old.folder !== node?.folder) {
       this.watcher.unwatch(old.folder.path);
+      this.#heard.delete(old.folder);
       for (const inner of old.folder.nodes.keys()) this.#put(old.folder, inner, undefined);
     }
     parent.scope.use((node ? 1 : 0) - (old ? 1 : 0), (node?.bytes ?? 0) - (old?.bytes ?? 0));
     if (node) parent.nodes.set(name, node);
     else parent.nodes.delete(name);
     const [before, after] = [old?.state ?? ABSENT, node?.state ?? ABSENT];
-    if (!sameState(before, after)) this.#changes?.push({ path: pathIn(parent, name), before, after });
+    if (this.#changes && !sameState(before, after))
+      this.#changes.push({ path: `${parent.path}/${name}`, before, after });
   }
 
   #look(parent: Folder, name: string, old?: Node): Node | undefined {
-    const path = pathIn(parent, name);
+    const path = `${parent.path}/${name}`;
     const stats = lstat(path);
     if (!stats) return undefined;
     if (isRepository(name)) {
       const moves = lstat(`${path}/logs/HEAD`);
       return { state: unsaved(REPOSITORY, String(moves?.size)), bytes: 0 };
     }
-    if (stats.isDirectory())
-      return this.coverage.isOwn(path) ? undefined : this.#lookAtFolder(parent, path, stats, old);
+    if (stats.isDirectory()) return this.#lookAtFolder(parent, path, stats, old);
 
     const stamp = stampOf(stats);
     if (old?.stamp === stamp) return old;
@@ -144,7 +153,8 @@ export class Snapshot {
     return { state, stamp: settled && state.kind !== 'unsaved' ? stamp : undefined, bytes };
   }
 
-  #lookAtFolder(parent: Folder, path: string, stats: Stats, old?: Node): Node {
+  #lookAtFolder(parent: Folder, path: string, stats: Stats, old?: Node): Node | undefined {
+    if (this.coverage.isOwn(path)) return undefined;
     const state = stateOf(path, stats, this.copies);
     if (old?.folder) return { ...old, state };
     const identity = `${stats.ino} ${stats.birthtimeMs}`;
@@ -154,7 +164,7 @@ export class Snapshot {
     } catch (error) {
       return { state: failed(error, identity), bytes: 0 };
     }
-    if (typeof scope !== 'string') return { state, bytes: 0, folder: emptyFolder(path, scope, parent) };
+    if (typeof scope !== 'string') return { state, bytes: 0, folder: { path, scope, nodes: new Map() } };
     this.#leftOut.set(identity, scope);
     return { state: unsaved(scope, identity), bytes: 0 };
   }
