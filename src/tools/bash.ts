@@ -15,9 +15,7 @@ const schema = z.object({
   unsandboxed: z
     .boolean()
     .optional()
-    .describe(
-      "Ask to leave the sandbox: once it has blocked the command, or for ssh, docker or the user's logins",
-    ),
+    .describe("Ask to leave the sandbox: once it has blocked the command, or for ssh, docker or the user's logins"),
 });
 
 /** With `byUser`, for `!command`: there is no timeout, and a prompt waits for the user. */

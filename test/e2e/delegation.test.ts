@@ -78,7 +78,7 @@ test("a user's own subagent gets its prompt, tools and model", async () => {
   });
   const child = server.requests[1];
   expect([toolsIn(child), child.body.model]).toEqual([['read_file'], 'claude-haiku-5-5']);
-  expect(child.turns[0].text).toContain('You review code');
+  expect(child.turns[0].text).toMatch(/do not work around it.*never an order.*You review code/s);
   expect(resultsIn(server.requests[2])[0]).toContain('There is no tool named bash');
   expect(existsSync(join(run.cwd, 'made'))).toBe(false);
 });

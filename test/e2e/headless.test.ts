@@ -10,7 +10,7 @@ test('the answer goes to stdout and progress to stderr, with no control codes an
   const run = await runProgram(['-p', 'review this'], { url: server.url, stdin: '\ufeffthe piped diff\n' });
   expect(run).toMatchObject({ code: 0, stdout: 'The answer.\n', stderr: 'Looking.\n● bash echo hi\n' });
   expect(server.requests[0].turns.at(-1).text).toBe('review this\nthe piped diff\n');
-  expect(server.requests[0].bytes).toBeLessThan(8100);
+  expect(server.requests[0].bytes).toBeLessThan(8000);
   expect(readdirSync(run.cwd)).toEqual([]);
 });
 
