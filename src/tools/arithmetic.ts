@@ -1,6 +1,5 @@
-import { runInNewContext } from 'node:vm';
+import { setImmediate } from 'node:timers/promises';
 import { all, create, type FactoryFunctionMap, type MathNode } from 'mathjs';
-import { codeOf } from '../core/errors.ts';
 
 /** About the most that the library's trigonometry supports. */
 const DIGITS = 500;
@@ -8,27 +7,23 @@ const DIGITS = 500;
 const WHOLE_DIGITS = 320;
 const ROUNDED_DIGITS = 30;
 const LONGEST_EXPRESSION = 2000;
-const TIME_LIMIT_MS = 2000;
 
 /** From numbers to a number. The library's other functions build matrices of any size, or evaluate text. */
 const FUNCTIONS = `abs sign sqrt cbrt pow exp log log2 log10 round floor ceil fix mod gcd lcm factorial
   combinations permutations min max sum prod mean median std variance hypot sin cos tan asin acos atan atan2
   sinh cosh tanh asinh acosh atanh`.split(/\s+/);
 
+/** These take time in proportion to their operands, and nothing can stop one that has started. */
+const SLOW = /^(factorial|combinations|permutations|sinh|cosh|tanh)$/;
+const LARGEST_SLOW_OPERAND = 1000;
+
 // The default tolerances would have comparisons, `floor` and `mod` treat large neighbours as equal.
 const math = create(all as FactoryFunctionMap, { number: 'BigNumber', precision: DIGITS, relTol: 1e-323, absTol: 0 });
 
-export function evaluate(expression: string): string {
+export async function evaluate(expression: string, signal?: AbortSignal): Promise<string> {
   if (!expression.trim()) throw new Error('The expression is empty.');
   if (expression.length > LONGEST_EXPRESSION) throw new Error(`The limit is ${LONGEST_EXPRESSION} characters.`);
-  const tree = math.parse(withUsualSpellings(expression.trim()));
-  try {
-    // The script is this constant, never the expression: `vm` is here only because it can stop a long computation.
-    return runInNewContext('work()', { work: () => format(compute(tree)) }, { timeout: TIME_LIMIT_MS });
-  } catch (error) {
-    if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new Error(`The calculation takes over ${TIME_LIMIT_MS / 1000} seconds. Use a command.`);
-  }
+  return format(await compute(math.parse(withUsualSpellings(expression.trim())), signal));
 }
 
 const SPELLINGS = { '**': '^', '×': '*', '÷': '/', '−': '-', π: 'pi', 'ln(': 'log(', 'Math.': '', 'math.': '' };
@@ -37,9 +32,21 @@ function withUsualSpellings(expression: string): string {
   return Object.entries(SPELLINGS).reduce((text, [from, to]) => text.replaceAll(from, to), expression);
 }
 
-/** Works from the leaves up, so that every value on the way is known to be in range before it is used. */
-function compute(node: MathNode): unknown {
-  const value = withKnownOperands(node).compile().evaluate();
+/** Works from the leaves up, so that each value is known to be in range before it is used, and pauses at each step. */
+async function compute(node: MathNode, signal?: AbortSignal): Promise<unknown> {
+  const operands: MathNode[] = [];
+  for (const operand of operandsOf(node)) {
+    operands.push(new math.ConstantNode((await compute(operand, signal)) as number));
+  }
+  const name = math.isFunctionNode(node) ? node.fn.name : math.isOperatorNode(node) ? node.fn : '';
+  if (SLOW.test(name) && operands.some((operand) => math.abs(operand.evaluate()) > LARGEST_SLOW_OPERAND)) {
+    throw new Error(`${node} takes too long: ${name} goes up to ${LARGEST_SLOW_OPERAND}. Use a command.`);
+  }
+  await setImmediate(undefined, { signal });
+  const step = math.isFunctionNode(node)
+    ? new math.FunctionNode(node.fn, operands)
+    : node.map(() => operands.shift() as MathNode);
+  const value = step.evaluate();
   if (typeof value === 'function' || typeof value === 'string') throw new Error(`${node} is not a number.`);
   const size = math.isUnit(value) ? value.value : value;
   if (math.isBigNumber(size)) {
@@ -51,14 +58,14 @@ function compute(node: MathNode): unknown {
   return value;
 }
 
-function withKnownOperands(node: MathNode): MathNode {
-  const known = (operand: MathNode) => new math.ConstantNode(compute(operand) as number);
+function operandsOf(node: MathNode): MathNode[] {
   if (math.isFunctionNode(node)) {
     if (!FUNCTIONS.includes(node.fn.name)) throw new Error(`Unknown function. These exist: ${FUNCTIONS.join(' ')}.`);
-    const operands = node.args.flatMap((operand) => (math.isArrayNode(operand) ? operand.items : [operand]));
-    return new math.FunctionNode(node.fn, operands.map(known));
+    return node.args.flatMap((operand) => (math.isArrayNode(operand) ? operand.items : [operand]));
   }
-  if (['ConstantNode', 'SymbolNode', 'OperatorNode', 'ParenthesisNode'].includes(node.type)) return node.map(known);
+  if (math.isOperatorNode(node)) return node.args;
+  if (math.isParenthesisNode(node)) return [node.content];
+  if (math.isConstantNode(node) || math.isSymbolNode(node)) return [];
   throw new Error('Give one arithmetic expression, with no assignments, matrices, ranges or properties.');
 }
 

@@ -6,8 +6,8 @@ export const calculate = defineTool({
   description: 'Evaluate arithmetic exactly, such as "2^70 / 3 + sqrt(2)".',
   schema: z.object({ expression: z.string() }),
   effects: () => [],
-  async run({ expression }) {
+  async run({ expression }, { signal }) {
     const { evaluate } = await import('./arithmetic.ts');
-    return { content: evaluate(expression) };
+    return { content: await evaluate(expression, signal) };
   },
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { calculate } from '../../src/tools/calculate.ts';
 
-const answer = async (expression) => (await calculate.run({ expression })).content;
+const answer = async (expression) => (await calculate.run({ expression }, {})).content;
 
 test.each([
   ['1024 * 768', '786432'],
@@ -23,7 +23,9 @@ test.each([
   ['9^9^9^9', 'digits'],
   ['2^2000 % 7', 'digits'],
   ['(1e300 m)^1e6', 'digits'],
-  ['1e9!', 'takes over'],
+  ['1e9!', 'takes too long'],
+  ['tanh(-1e9)', 'takes too long'],
+  ['combinations(1e9, 2)', 'takes too long'],
   ['1:1e9', 'one arithmetic expression'],
   ['zeros(1e9)', 'Unknown function'],
   ['evaluate("1")', 'Unknown function'],
