@@ -1,8 +1,12 @@
-import { relative } from 'node:path';
+import { basename, relative } from 'node:path';
+import type { Paths } from '../config/paths.ts';
 import type { FileChange, PathState } from '../core/checkpoint.ts';
+import type { Entry } from '../core/entry.ts';
 import type { DiffView } from '../core/view.ts';
 import { type Difference, difference, diffView } from '../files/diff.ts';
-import type { Copies } from './copies.ts';
+import { Copies } from './copies.ts';
+import { isRepository } from './coverage.ts';
+import { netChanges, withoutHolders } from './plan.ts';
 
 /** Files beyond either limit are named, with no lines. */
 const COMPARED_FILES = 200;
@@ -12,6 +16,13 @@ const LISTED_NAMES = 8;
 /** One line, whatever the name holds. */
 export const nameOf = (path: string, cwd: string): string =>
   (relative(cwd, path) || '.').replace(/\p{Cc}/gu, (character) => JSON.stringify(character).slice(1, -1));
+
+/** What the agent changed in these entries, if anything. A commit is no change to a file. */
+export async function viewOfChanges(entries: Entry[], paths: Paths): Promise<DiffView | undefined> {
+  const isCommit = ({ path, before, after }: FileChange) => isRepository(basename(path)) && before.kind === after.kind;
+  const changes = withoutHolders(netChanges(entries)).filter((change) => !isCommit(change));
+  return changes.length > 0 ? viewOf(changes, describe, paths.cwd, new Copies(paths)) : undefined;
+}
 
 /** `noteOn` words what a change is, beside its lines. */
 export async function viewOf<T extends FileChange>(

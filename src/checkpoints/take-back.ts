@@ -4,7 +4,7 @@ import type { Entry } from '../core/entry.ts';
 import { plural } from '../core/text.ts';
 import type { CheckpointOptions } from './checkpoints.ts';
 import { Copies } from './copies.ts';
-import { Coverage } from './coverage.ts';
+import { Coverage, REPOSITORY } from './coverage.ts';
 import { type NetChange, type Plan, planReversal, type Step, visibleSteps, withFolders } from './plan.ts';
 import { byReason, describe, nameOf, viewOf } from './preview.ts';
 import { restore } from './restore.ts';
@@ -34,8 +34,11 @@ export async function takeBack(request: Request, options: CheckpointOptions, ui:
   const failures = await restore(steps, copies);
 
   const restored = chosen.filter(({ path }) => !failures.has(path)).length;
-  const left = visibleSteps(plan).length - chosen.length + plan.lost.length;
-  store.notify('info', `${request.verb}: ${plural(restored, 'file')} put back${left ? `, ${left} left as is` : ''}.`);
+  const lost = plan.lost.filter(({ why }) => why !== REPOSITORY);
+  const left = visibleSteps(plan).length - chosen.length + lost.length;
+  const files = `${plural(restored, 'file')} put back${left ? `, ${left} left as is` : ''}.`;
+  const commits = lost.length < plan.lost.length ? ' Commits, branches and the index stay as they are.' : '';
+  store.notify('info', `${request.verb}: ${files}${commits}`);
   const failed = [...failures].map(([path, why]) => ({ path, why }));
   for (const line of byReason('Could not be put back', failed, paths.cwd)) store.notify('warning', line);
   return true;

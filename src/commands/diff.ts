@@ -13,11 +13,9 @@ export const diffCommand = ({ store, paths }: CheckpointOptions): Command => ({
     const start = scope ? history.findLastIndex((entry) => promptOf(entry) !== undefined) : 0;
     const span = scope ? 'the last turn' : 'this conversation';
 
-    const { netChanges, withoutHolders } = await import('../checkpoints/plan.ts');
-    const changes = withoutHolders(netChanges(history.slice(start)));
-    if (changes.length === 0) return store.notify('info', `The agent has changed no files in ${span}.`);
-    const { Copies } = await import('../checkpoints/copies.ts');
-    const { describe, viewOf } = await import('../checkpoints/preview.ts');
-    await ui.show(`Changed in ${span}`, await viewOf(changes, describe, paths.cwd, new Copies(paths)));
+    const { viewOfChanges } = await import('../checkpoints/preview.ts');
+    const view = await viewOfChanges(history.slice(start), paths);
+    if (view) await ui.show(`Changed in ${span}`, view);
+    else store.notify('info', `The agent has changed no files in ${span}.`);
   },
 });

@@ -46,7 +46,9 @@ export const undoCommand = (options: CheckpointOptions): Command => ({
       options,
       ui,
     );
-    if (done) ui.setDraft(turn.prompt);
+    if (!done) return;
+    ui.setDraft(turn.prompt);
+    options.store.notify('info', 'Your prompt is back in the input box. To reverse this, clear it and send /redo.');
   },
 });
 

@@ -195,6 +195,16 @@ test('/diff shows what the agent changed, and nothing of the user', async () => 
   expect((await w.diff({ argument: 'last' })).view.summary).toBe('+1 -0');
 });
 
+test('a commit is not counted as a file, and undo says that it stays', async () => {
+  const w = workspace({ a: '0' });
+  w.sh('git init -q');
+  w.say('go');
+  await w.run(`printf 1 > a; ${COMMIT}`);
+  expect((await w.diff()).view.files.map(({ path }) => path)).toEqual(['a']);
+  await w.undo();
+  expect(w.notices()).toContain('Undo: 1 file put back. Commits, branches and the index stay as they are.');
+});
+
 test('covers nested repositories and added folders', async () => {
   const extra = scratch({ e: '0' });
   const w = workspace({ 'inner/a': '0' }, { extraFolders: [extra] });

@@ -18,7 +18,7 @@ test('commands that only read need no question', async () => {
     git -C . --no-pager diff --stat --text HEAD~1 -- src
     git branch -avv; git branch --contains HEAD; git tag -l 'v*'; git stash list; git remote -v; git reflog -5
     git config user.name; git config --get-regexp alias; git config --list
-    [ -f a.txt ] && [[ -d src ]] || command -v node; node --version
+    [ -f a.txt ] && [[ -d src ]] || command -v node; node --version; npm -v; python3 -V
     cat <<'E'⏎$(touch marker)⏎E
     diff <(sort a.txt) <(printf '%s\n' a)
     ls # && touch marker`;

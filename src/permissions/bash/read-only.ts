@@ -49,7 +49,8 @@ const TESTS = new Map<string, (args: Word[]) => boolean>(
 );
 
 /** Asking these for their version runs nothing from the project. */
-const TELL_VERSION = names('bash clang gcc java make node npm perl php python python3 ruby');
+const TELL_VERSION = names('bash clang cmake gcc java make node npm perl php python python3 ruby');
+const VERSION_FLAG = /^(\S+ --version|(node|npm|perl|php|ruby) -v|python3? -V|java -version)$/;
 
 /** Variables that change which program a name means, or make a program above load, run or write something. */
 const STEERING =
@@ -76,7 +77,7 @@ export function onlyReads(part: Part): boolean {
   if (program === 'printf') return isPlainFormat(args[0]);
   if (program === 'git') return gitOnlyReads(part);
   if (args.some((word) => mayHideOption(word, part.folder))) return false;
-  if (TELL_VERSION.has(program)) return args.length === 1 && args[0]?.value === '--version';
+  if (TELL_VERSION.has(program)) return VERSION_FLAG.test(words.map(({ value }) => value).join(' '));
   const unsafe = UNSAFE_OPTIONS.get(program);
   return unsafe ? !hasOption(args, unsafe) : TESTS.get(program)?.(args) === true;
 }
