@@ -1,13 +1,16 @@
+import type { Paths } from '../config/paths.ts';
 import type { Checkpoints } from '../core/checkpoint.ts';
 import type { Entry } from '../core/entry.ts';
 import type { Store } from '../store/store.ts';
-import type { Places } from './coverage.ts';
 import type { Recorder } from './recorder.ts';
 
 /** Lets a request leave first. A reply that comes sooner needs no snapshot, or takes its own. */
 const HEAD_START_MS = 100;
 
-export interface CheckpointOptions extends Places {
+export interface CheckpointOptions {
+  paths: Paths;
+  /** Absolute. */
+  extraFolders: readonly string[];
   store: Store;
 }
 
@@ -22,7 +25,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { c
   let loading: Promise<Recorder> | undefined;
   let timer: NodeJS.Timeout | undefined;
   let checkedTurn: Entry | undefined;
-  const recorder = () => (loading ??= import('./recorder.ts').then(({ Recorder }) => new Recorder(options, store)));
+  const recorder = () => (loading ??= import('./recorder.ts').then(({ Recorder }) => new Recorder(options)));
 
   async function catchUp() {
     // Once a turn, look at every file, for the few kinds of change that no event reports.

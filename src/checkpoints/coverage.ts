@@ -7,12 +7,6 @@ import { realPath } from '../files/paths.ts';
 import * as limits from './limits.ts';
 import { NO_ROOM, readSmallFile } from './path-state.ts';
 
-export interface Places {
-  paths: Paths;
-  /** Absolute. */
-  extraFolders: readonly string[];
-}
-
 /** Which paths undo looks after. */
 export class Coverage {
   /** The folders that are snapshotted. None lies inside another. */
@@ -22,7 +16,7 @@ export class Coverage {
   readonly #workspace: string[];
   readonly #own: string[];
 
-  constructor({ paths, extraFolders }: Places) {
+  constructor(paths: Paths, extraFolders: readonly string[]) {
     const home = realPath(paths.home);
     // The launch folder counts by itself when the repository around it is the home folder.
     this.#workspace = [...new Set([paths.workspace, paths.cwd, ...extraFolders].map(realPath))];
@@ -41,13 +35,11 @@ export class Coverage {
   barrier(path: string): string | undefined {
     const folder = this.#workspace.find((folder) => isInside(path, folder));
     if (!folder || this.isOwn(path)) return 'outside the workspace';
-    return relative(folder, path).split('/').some(isRepository) ? REPOSITORY : undefined;
+    return relative(folder, path).split('/').some(limits.isRepository) ? REPOSITORY : undefined;
   }
 }
 
 export const REPOSITORY = 'commits, branches and the index';
-
-export const isRepository = (name: string): boolean => limits.REPOSITORY_FOLDERS.has(name.toLowerCase());
 
 /** The rules in force inside one folder: what git ignores there, and how much more may be saved. */
 export class Scope {

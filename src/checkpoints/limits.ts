@@ -36,5 +36,5 @@ export const DEPENDENCY_FOLDERS: ReadonlySet<string> = new Set([
   '.turbo',
 ]);
 
-/** Never saved and never written. In lower case, since some disks ignore case. */
-export const REPOSITORY_FOLDERS: ReadonlySet<string> = new Set(['.git', '.hg', '.svn', '.jj']);
+/** Never saved and never written. In any letter case, since some disks ignore it. */
+export const isRepository = (name: string): boolean => /^\.(git|hg|svn|jj)$/i.test(name);

@@ -5,7 +5,7 @@ import type { Entry } from '../core/entry.ts';
 import type { DiffView } from '../core/view.ts';
 import { type Difference, difference, diffView } from '../files/diff.ts';
 import { Copies } from './copies.ts';
-import { isRepository } from './coverage.ts';
+import { isRepository } from './limits.ts';
 import { netChanges, withoutHolders } from './plan.ts';
 
 /** Files beyond either limit are named, with no lines. */

@@ -6,9 +6,9 @@ import { messageOf } from '../core/errors.ts';
 import { oneLine } from '../core/text.ts';
 import type { Effect } from '../core/tool.ts';
 import { realPath } from '../files/paths.ts';
-import type { Store } from '../store/store.ts';
+import type { CheckpointOptions } from './checkpoints.ts';
 import { Copies, type Index } from './copies.ts';
-import { Coverage, type Places } from './coverage.ts';
+import { Coverage } from './coverage.ts';
 import { KEPT_BYTES } from './limits.ts';
 import { capture, isUnexpected, lstat, sameState, stampOf, unsaved } from './path-state.ts';
 import { Snapshot } from './snapshot.ts';
@@ -31,12 +31,11 @@ export class Recorder {
   #toldOfGaps = false;
 
   constructor(
-    private readonly places: Places,
-    private readonly store: Store,
+    private readonly options: CheckpointOptions,
     private readonly watcher = new Watcher(),
   ) {
-    this.#coverage = new Coverage(places);
-    this.#copies = new Copies(places.paths);
+    this.#coverage = new Coverage(options.paths, options.extraFolders);
+    this.#copies = new Copies(options.paths);
     this.#snapshot = new Snapshot(this.#coverage, this.#copies, watcher, this.#closing.signal);
   }
 
@@ -129,7 +128,8 @@ export class Recorder {
         const changes = await this.#snapshot.update(thorough);
         if (this.#runningCommands) this.#record(changes);
       } catch (error) {
-        if (!this.#closing.signal.aborted) this.store.notify('warning', `Undo missed a step: ${messageOf(error)}`);
+        if (!this.#closing.signal.aborted)
+          this.options.store.notify('warning', `Undo missed a step: ${messageOf(error)}`);
       } finally {
         this.#runningCommands += commands;
       }
@@ -140,26 +140,24 @@ export class Recorder {
   #record(changes: FileChange[]): void {
     if (changes.length === 0) return;
     for (const { before } of changes) if (before.kind === 'file') this.#copies.keep(before.hash);
-    this.store.append({ type: 'checkpoint', changes });
+    this.options.store.append({ type: 'checkpoint', changes });
   }
 
   /** Once, before the first command, and only of gaps that the user would not expect. */
   async #tellOfGaps(): Promise<void> {
     if (this.#toldOfGaps) return;
     this.#toldOfGaps = true;
+    const { store, paths } = this.options;
     for (const folder of this.#coverage.tooWide) {
-      this.store.notify(
-        'info',
-        `In ${folder}, undo covers the file tools but not commands, as it holds your home folder.`,
-      );
+      store.notify('info', `In ${folder}, undo covers the file tools but not commands, as it holds your home folder.`);
     }
     const gaps: { path: string; why: string }[] = [];
     await this.#snapshot.forEach(({ state }, path) => {
       if (state.kind === 'unsaved' && isUnexpected(state.why)) gaps.push({ path, why: state.why });
     });
     if (gaps.length === 0) return;
-    const names = oneLine(gaps.map(({ path }) => relative(this.places.paths.cwd, path) || '.').join(', '), 200);
-    this.store.notify('warning', `Undo does not cover what commands do to ${names} (${gaps[0]?.why}).`);
+    const names = oneLine(gaps.map(({ path }) => relative(paths.cwd, path) || '.').join(', '), 200);
+    store.notify('warning', `Undo does not cover what commands do to ${names} (${gaps[0]?.why}).`);
   }
 }
 

@@ -21,9 +21,9 @@ interface Request {
 
 /** What undo and redo share: shows what reversing some changes would do, asks, and does it. False if declined. */
 export async function takeBack(request: Request, options: CheckpointOptions, ui: Ui): Promise<boolean> {
-  const { store, paths } = options;
+  const { store, paths, extraFolders } = options;
   const copies = new Copies(paths);
-  const plan = await planReversal(request.changes, new Coverage(options), copies);
+  const plan = await planReversal(request.changes, new Coverage(paths, extraFolders), copies);
   const chosen = await choose(request, plan, paths.cwd, copies, ui);
   if (!chosen) return false;
   // A job's end can start a turn while the preview is open.

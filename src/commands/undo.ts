@@ -24,9 +24,12 @@ export const undoCommand = (options: CheckpointOptions): Command => ({
 
     const undone = history.slice(history.indexOf(turn.start));
     const later = turns.indexOf(turn);
+    const calls = callsOf(undone);
     const notes = [
-      callsOf(undone).some(({ name }) => name === 'bash') &&
+      calls.some(({ name }) => name === 'bash') &&
         'Undo does not reach commits, dependency folders or anything outside the workspace.',
+      calls.some(({ name, input }) => name === 'job' || input.background === true) &&
+        'What a job changed between calls stays as it is.',
       jobs.some((job) => job.endedAt === undefined) && 'Jobs keep running, and may write again.',
       !argument && turns.length > 1 && '/undo list goes back further.',
     ];

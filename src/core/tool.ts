@@ -10,7 +10,7 @@ export type Effect =
   | { kind: 'read'; path: string }
   | { kind: 'write'; path: string }
   | CommandEffect
-  /** Typing into a job, which can then do whatever its command can. */
+  /** Typing into a job, which can then do whatever its command can. With no text, waiting while it does. */
   | { kind: 'input'; text: string; command: string; sandboxed: boolean }
   | { kind: 'server'; tool: string; readOnly: boolean };
 

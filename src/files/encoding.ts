@@ -2,7 +2,7 @@
  * A file's bytes as a string of code units, to search and splice. Bytes that are not valid text survive the round
  * trip, which they would not if the file were decoded.
  */
-export interface Encoding {
+interface Encoding {
   name: 'utf-8' | 'utf-16le' | 'utf-16be';
   bom: Buffer;
   toUnits(bytes: Buffer): string;

@@ -6,10 +6,10 @@ import { createHosts } from './hosts.ts';
 import { whyAutoAsks } from './policy.ts';
 import { createQueue, questionFor, viewOf } from './questions.ts';
 import { createRulebook, type Rulebook } from './rulebook.ts';
-import { type List, matchesTool, type RuleLists } from './rules.ts';
+import { matchesTool, type RuleLists } from './rules.ts';
 import { allow, allowedBy, askedBy, deniedBy, notInPlan, type Situation, strictest, type Verdict } from './verdict.ts';
 
-export interface GateOptions {
+interface GateOptions {
   paths: Paths;
   /** Like `sandboxReady`, called often. */
   policy: () => PathPolicy;
@@ -23,7 +23,7 @@ export interface GateOptions {
   ask: Ask;
 }
 
-export interface PermissionGate extends Gate {
+interface PermissionGate extends Gate {
   /** Whether a sandboxed command may connect. Connections to one host share one question. */
   allowHost(host: string, port: number, signal?: AbortSignal): Promise<boolean>;
   rules: Rulebook;
@@ -31,6 +31,10 @@ export interface PermissionGate extends Gate {
 
 const INTERRUPTED: Decision = { allowed: false, by: 'interrupt', reason: 'Interrupted before it ran.' };
 
+/**
+ * Judges each of a call's effects, takes the strictest verdict, and asks the user if that is a doubt. A path goes to
+ * judge-path.ts, a command to judge-command.ts, and what is typed into a job to judge-input.ts.
+ */
 export function createGate(options: GateOptions): PermissionGate {
   const { paths, policy, env, ask } = options;
   const rules = createRulebook(paths, options.rules);
@@ -132,13 +136,12 @@ function decisionOf(verdict: Exclude<Verdict, { kind: 'ask' }>, sandboxed: boole
 }
 
 function judgeServer(tool: string, readOnly: boolean, { rules, mode }: Situation): Verdict {
-  const ruleIn = (list: List) => rules.find(list, ['mcp'], (rule) => matchesTool(rule.pattern, tool));
-  const [denying, asking, allowing] = [ruleIn('deny'), ruleIn('ask'), ruleIn('allow')];
+  const rule = rules.match('mcp', ({ pattern }) => matchesTool(pattern, tool));
   const title = `Call ${tool}?`;
-  if (denying) return deniedBy(denying);
+  if (rule.deny) return deniedBy(rule.deny);
   if (mode === 'yolo') return allow('mode yolo');
   if (mode === 'plan' && !readOnly) return notInPlan(`${tool} may change something`);
-  if (asking) return askedBy(asking, title);
-  if (allowing) return allowedBy(allowing);
+  if (rule.ask) return askedBy(rule.ask, title);
+  if (rule.allow) return allowedBy(rule.allow);
   return mode === 'plan' ? allow('mode plan') : { kind: 'ask', title, rules: [tool] };
 }

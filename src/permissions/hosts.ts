@@ -2,10 +2,13 @@ import type { Mode } from '../core/permission.ts';
 import type { Ask } from '../core/question.ts';
 import { flagFor, type Queue } from './questions.ts';
 import type { Rulebook } from './rulebook.ts';
-import { hostName, type List, matchesHost } from './rules.ts';
+import { hostName, matchesHost } from './rules.ts';
 
 /** This machine, or a bare address, which is how the local network and cloud metadata are reached. */
 const isLocal = (name: string) => /(^|\.)localhost$|^\[|(^|\.)(\d+|0x[\da-f]*)$/.test(name);
+
+/** What an answer is about. On this machine, each port is another service. */
+const subjectOf = (name: string, port: number) => (isLocal(name) ? `${name}:${port}` : name);
 
 /** Decides which hosts sandboxed commands may reach. */
 export function createHosts(rules: Rulebook, mode: () => Mode, ask: Ask, inTurn: Queue) {
@@ -13,20 +16,23 @@ export function createHosts(rules: Rulebook, mode: () => Mode, ask: Ask, inTurn:
   const answers = new Map<string, boolean>();
   let callId: string | undefined;
 
-  function settled(name: string, port: number, subject: string): boolean | undefined {
-    const has = (list: List) =>
-      rules.find(list, ['host'], ({ pattern }) => {
-        const tooBroad = list === 'allow' && pattern.startsWith('*') && isLocal(name);
-        return !tooBroad && matchesHost(pattern, name, port);
-      });
-    if (has('deny')) return false;
-    if (mode() === 'yolo' || (has('allow') && !has('ask'))) return true;
-    return answers.get(subject);
+  const rulesFor = (name: string, port: number) =>
+    rules.match('host', ({ list, pattern }) => {
+      const tooBroad = list === 'allow' && pattern.startsWith('*') && isLocal(name);
+      return !tooBroad && matchesHost(pattern, name, port);
+    });
+
+  function settled(name: string, port: number): boolean | undefined {
+    const rule = rulesFor(name, port);
+    if (rule.deny) return false;
+    if (mode() === 'yolo' || (rule.allow && !rule.ask)) return true;
+    return answers.get(subjectOf(name, port));
   }
 
-  async function question(name: string, port: number, subject: string, signal: AbortSignal): Promise<boolean> {
+  async function question(name: string, port: number, signal: AbortSignal): Promise<boolean> {
+    const subject = subjectOf(name, port);
     const rule = `host(${subject})`;
-    const ruleWouldHelp = !rules.find('ask', ['host'], ({ pattern }) => matchesHost(pattern, name, port));
+    const ruleWouldHelp = !rulesFor(name, port).ask;
     const lasting = [
       { key: 'a', label: `Always: ${rule}` },
       ...(isLocal(name) ? [] : [{ key: 'e', label: 'Every host, for this project: host(*)' }]),
@@ -57,10 +63,9 @@ export function createHosts(rules: Rulebook, mode: () => Mode, ask: Ask, inTurn:
       const name = hostName(host);
       // The name comes from the command, and is about to become a rule.
       if (!/^([\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])$/.test(name) || signal.aborted) return false;
-      const subject = isLocal(name) ? `${name}:${port}` : name;
       // The first connection asks. Those that wait behind it find the answer when their turn comes.
-      const decide = async () => settled(name, port, subject) ?? question(name, port, subject, signal);
-      return settled(name, port, subject) ?? (await inTurn(decide, signal)) ?? false;
+      const decide = async () => settled(name, port) ?? question(name, port, signal);
+      return settled(name, port) ?? (await inTurn(decide, signal)) ?? false;
     },
   };
 }

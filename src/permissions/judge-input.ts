@@ -4,7 +4,7 @@ import { NOTHING_CARRIED } from './bash/may-write.ts';
 import { parseScript } from './bash/parse.ts';
 import { doubtsAbout, refusalOf } from './judge-command.ts';
 import type { Request } from './request.ts';
-import { exactly, type List, matchesText } from './rules.ts';
+import { exactly, matchesText } from './rules.ts';
 import { allow, allowedBy, askedBy, deniedBy, notInPlan, type Situation, strictest, type Verdict } from './verdict.ts';
 
 const CTRL_C = '\x03';
@@ -18,6 +18,7 @@ export async function judgeInput(
   unfinished: string,
   situation: Situation,
 ): Promise<Verdict> {
+  if (text === '') return allow('only waits');
   if (text === CTRL_C) return allow('only interrupts');
   const { mode, rules, paths, env } = situation;
   const title = `Type this into ${oneLine(command, 60)}${sandboxed ? '' : ', which is outside the sandbox'}?`;
@@ -27,19 +28,18 @@ export async function judgeInput(
     return { ...situation, source, script, title, carried: NOTHING_CARRIED, where: 'bare' };
   };
   const request = requestFor(unfinished + text);
-  const ruleIn = (list: List) => rules.find(list, ['input'], ({ pattern }) => matchesText(pattern, command.trim()));
-  const [denying, asking, allowing] = [ruleIn('deny'), ruleIn('ask'), ruleIn('allow')];
+  const rule = rules.match('input', ({ pattern }) => matchesText(pattern, command.trim()));
 
-  const refusal = denying ? deniedBy(denying) : (refusalOf(request) ?? refusalOf(requestFor(text)));
+  const refusal = rule.deny ? deniedBy(rule.deny) : (refusalOf(request) ?? refusalOf(requestFor(text)));
   if (refusal) return refusal;
   if (mode === 'yolo') return allow('mode yolo');
   if (mode === 'plan') return notInPlan('typing into a job may make it write');
 
   // No rule for a command allows typing it.
   const doubts: Verdict[] = (await doubtsAbout(request)).map((doubt) => ({ ...doubt, rules: [] }));
-  if (asking) doubts.push(askedBy(asking, title));
+  if (rule.ask) doubts.push(askedBy(rule.ask, title));
   if (doubts.length > 0) return strictest(doubts);
-  if (allowing) return allowedBy(allowing);
+  if (rule.allow) return allowedBy(rule.allow);
   if (mode === 'auto' && sandboxed) return allow('mode auto');
   return { kind: 'ask', title, rules: [`input(${exactly(command.trim())})`] };
 }

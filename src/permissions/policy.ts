@@ -26,7 +26,7 @@ const CREDENTIAL_VARIABLES = [
   ...['AWS_SHARED_CREDENTIALS_FILE', 'GOOGLE_APPLICATION_CREDENTIALS'],
 ];
 
-export interface PolicyOptions {
+interface PolicyOptions {
   paths: Paths;
   /** From `--add-dir`. */
   extraFolders: string[];

@@ -16,6 +16,8 @@ export interface ListedRule extends Rule {
 export interface Rulebook {
   all(): ListedRule[];
   find(list: List, kinds: RuleKind[], matches: (rule: ListedRule) => boolean): ListedRule | undefined;
+  /** The first rule of each list that matches. */
+  match(kind: RuleKind, matches: (rule: ListedRule) => boolean): Partial<Record<List, ListedRule>>;
   add(list: List, ...rules: string[]): void;
   /** Only a saved rule can be removed. */
   remove(list: List, rule: string): void;
@@ -42,10 +44,13 @@ export function createRulebook(paths: Paths, given: Partial<RuleLists>): Ruleboo
     savePrivateFile(path, `${JSON.stringify(content, null, 2)}\n`);
   }
 
+  const find: Rulebook['find'] = (list, kinds, matches) =>
+    all().find((rule) => rule.list === list && kinds.includes(rule.kind) && matches(rule));
+
   return {
     all,
-    find: (list, kinds, matches) =>
-      all().find((rule) => rule.list === list && kinds.includes(rule.kind) && matches(rule)),
+    find,
+    match: (kind, matches) => Object.fromEntries(LISTS.map((list) => [list, find(list, [kind], matches)])),
     add(list, ...rules) {
       const texts = rules.map((rule) => parseRule(rule).text);
       change(list, (saved) => [...new Set([...saved, ...texts])]);

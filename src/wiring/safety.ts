@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { createCheckpoints } from '../checkpoints/checkpoints.ts';
-import { subjectOf } from '../core/message.ts';
-import type { Audit, PathPolicy } from '../core/permission.ts';
+import type { PathPolicy } from '../core/permission.ts';
 import type { Ask } from '../core/question.ts';
 import { createAudit } from '../permissions/audit.ts';
 import { createGate } from '../permissions/gate.ts';
@@ -45,16 +44,7 @@ export function createSafety(base: Base, readable: string[]) {
   const undoOptions = { paths, extraFolders, store };
   const checkpoints = createCheckpoints(undoOptions);
 
-  const writeAudit = createAudit(join(paths.state, 'audit.jsonl'), (warning) => base.notify('warning', warning));
-  const audit: Audit = ({ name, input }, decision, outcome) =>
-    writeAudit({
-      conversation: session.id,
-      tool: name,
-      what: input.command || input.path ? subjectOf(input) : JSON.stringify(input),
-      by: decision?.by ?? 'nobody',
-      sandboxed: Boolean(decision?.allowed && decision.sandboxed),
-      outcome,
-    });
+  const audit = createAudit(join(paths.state, 'audit.jsonl'), session.id, (text) => base.notify('warning', text));
 
   return {
     folders,

@@ -21,7 +21,7 @@ export function workspace(
   const paths = findPaths(cwd, { HOME: home });
   const store = createStore({ conversationId: 'c', cwd, mode: 'auto', sandbox: 'ready' }, log);
   const options = { paths, extraFolders, store };
-  const checkpoints = watch ? createCheckpoints(options) : new Recorder(options, store, new Watcher(false));
+  const checkpoints = watch ? createCheckpoints(options) : new Recorder(options, new Watcher(false));
   onTestFinished(() => checkpoints.close());
   const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
   const sh = (command) => execFileSync('sh', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });

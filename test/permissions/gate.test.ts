@@ -92,6 +92,7 @@ test('typing into a job is no way round the checks', async () => {
   expect(await outcome(typed('~\n'))).toBe('refused');
   state.mode = 'plan';
   expect(await outcome(typed('\x03'))).toBe('runs');
+  expect(await outcome(typed(''))).toBe('runs');
 });
 
 test('connections to one host share a question, whose answer lasts until the next command', async () => {

@@ -1,7 +1,7 @@
 import type { Word } from './words.ts';
 
 /** Whether an argument is one of these options: alone, in a bundle such as `-rf`, with a value, or abbreviated. */
-export function isOption(argument: string, options: string): boolean {
+function isOption(argument: string, options: string): boolean {
   if (!argument.startsWith('-') || argument === '--') return false;
   const long = argument.startsWith('--') ? argument.split('=', 1)[0] : undefined;
   return options

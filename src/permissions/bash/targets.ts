@@ -3,7 +3,7 @@ import { hasOption, operandsOf } from './options.ts';
 import type { Part } from './script.ts';
 import { literal, type Word } from './words.ts';
 
-export interface Removal {
+interface Removal {
   targets: Word[];
   /** Whether folders go too, with all that is in them. */
   recursive: boolean;

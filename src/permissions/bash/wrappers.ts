@@ -41,7 +41,7 @@ const WRAPPERS = new Map<string, Wrapper>(
 export const SHELLS = ['bash', 'sh', 'dash', 'zsh', 'ksh', 'ash'];
 
 /** What a program is told to run. */
-export interface Wrapped {
+interface Wrapped {
   commands: Word[][];
   /** Shell source. */
   scripts: Word[];

@@ -1,5 +1,5 @@
 import { basename, relative } from 'node:path';
-import { DEPENDENCY_FOLDERS, FILE_LIMIT, IGNORED_FOLDER_LIMIT, REPOSITORY_FOLDERS } from '../../checkpoints/limits.ts';
+import { DEPENDENCY_FOLDERS, FILE_LIMIT, IGNORED_FOLDER_LIMIT, isRepository } from '../../checkpoints/limits.ts';
 import { isInside } from '../../config/paths.ts';
 import { plural } from '../../core/text.ts';
 import { namesIn, realPath, shortPath, statsOf } from '../../files/paths.ts';
@@ -70,7 +70,7 @@ function survey(paths: string[], names: string[]) {
     const doomed = entry.doomed || matchers.some((matches) => matches(name));
     const stats = statsOf(path);
     if (!stats) continue;
-    if (REPOSITORY_FOLDERS.has(name.toLowerCase()) || GIT_HISTORY.test(path)) {
+    if (isRepository(name) || GIT_HISTORY.test(path)) {
       if (doomed) repositories.push(path);
     } else if (stats.isDirectory() && !isGenerated(name)) {
       for (const child of namesIn(path)) pending.push({ path: `${path}/${child}`, doomed });
