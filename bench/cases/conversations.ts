@@ -62,10 +62,10 @@ async function keysAndScrolling(agent: Agent, count: number) {
   const cpu = (cpuMs(terminal.pid) - cpuBefore) / PRESSES;
   const scrolls: number[] = [];
   while (scrolls.length < PRESSES) {
-    const before = terminal.text();
+    const toEnd = scrolls.length % 2 === 1;
     const scroll = () => {
-      terminal.type(scrolls.length % 2 ? keys.pageDown : keys.pageUp);
-      return terminal.waitFor((text) => text !== before);
+      terminal.type(toEnd ? keys.pageDown : keys.pageUp);
+      return terminal.waitFor((text) => text.includes(DONE) === toEnd);
     };
     scrolls.push(await timed(scroll));
   }
