@@ -27,7 +27,7 @@ export const undoCommand = (options: CheckpointOptions): Command => ({
     const calls = callsOf(undone);
     const notes = [
       calls.some(({ name }) => name === 'bash') &&
-        'Undo does not reach commits, dependency folders or anything outside the workspace.',
+        'Undo does not reach commits, dependencies, large ignored folders or anything outside the workspace.',
       calls.some(({ name, input }) => name === 'job' || input.background === true) &&
         'What a job changed between calls stays as it is.',
       jobs.some((job) => job.endedAt === undefined) && 'Jobs keep running, and may write again.',

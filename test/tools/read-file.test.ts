@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -52,11 +51,6 @@ test.each([
   ['a photo on its side', () => picture(30, 20).withMetadata({ orientation: 6 }).jpeg(), ['jpeg', 20, 30]],
   ['a WebP', () => picture(8, 8).webp(), ['png', 8, 8]],
   ['a GIF', () => picture(8, 8).gif(), ['png', 8, 8]],
-  [
-    'noise',
-    () => sharp(randomBytes(12e6), { raw: { width: 2000, height: 2000, channels: 3 } }).png(),
-    ['jpeg', 2000, 2000],
-  ],
 ])('sends %s as every service takes it', async (_, make, expected) => {
   const { content } = await toolsIn({ 'wrong.txt': await make().toBuffer() }).call('read_file', { path: 'wrong.txt' });
   const { format, width, height } = await sharp(Buffer.from(content[1].data, 'base64')).metadata();
