@@ -56,7 +56,7 @@ export function connect(choice: ModelChoice, options: ConnectOptions): Connectio
 
   async function load(): Promise<Exchange> {
     const { protocol } = await PROTOCOLS[wire]();
-    const listed = pricing || isLoopback(new URL(url)) ? undefined : await lookUp(url, id);
+    const listed = pricing || isLoopback(new URL(url)) ? undefined : await lookUp(url, target.pricedAs ?? id);
     if (listed) {
       pricing = listed.pricing;
       update({ priced: true, contextWindow: knownWindow ?? listed.window ?? ASSUMED_WINDOW });

@@ -13,6 +13,8 @@ export interface Traits {
   contextWindow?: number;
   maxOutput?: number;
   price?: Price;
+  /** A model with the same prices, for one that is newer than the price list. */
+  pricedAs?: string;
   /** How thinking is turned on. */
   thinking?: 'adaptive' | 'budget' | 'summary';
   /** Absent when unknown: the user's effort is then sent as it is. */
@@ -44,23 +46,25 @@ const MODELS: [RegExp, Traits][] = [
   [/claude-opus-4[-.]5/, { efforts: LOW_TO_HIGH }],
   [/claude-opus-5[-.][56]\b/, price(4, 20, 0.2)],
   [/claude-sonnet-5[-.][56]\b/, price(2, 10, 0.1)],
-  // Its rate for cache reads is unconfirmed, so this is the highest that any Claude has: a tenth of input.
-  [/claude-fable-5[-.]2\b/, price(8, 40, 0.8)],
+  [/claude-fable-5[-.]2\b/, price(8, 40, 0.2)],
 
   [/\bgpt-([5-9]|\d\d)|(^|\/)o\d/, { thinking: 'summary', efforts: LOW_TO_HIGH }],
   [/\bgpt-(5\.[2-9]|[6-9])/, { efforts: [...LOW_TO_HIGH, 'xhigh'] }],
   // The window less what is reserved for output.
   [/\bgpt-5/, { contextWindow: 272_000 }],
   [/\bgpt-(5\.6|6)/, { contextWindow: 922_000, efforts: LOW_TO_MAX }],
+  [/^gpt-6\.2-sol$/, { pricedAs: 'gpt-6.1-sol' }],
   [/\bgpt-[34]/, { efforts: [] }],
   [/gpt-oss/, { efforts: LOW_TO_HIGH, blind: true }],
 
   [/kimi|deepseek/, { reasoningField: 'required' }],
   [/kimi-k2/, { efforts: [] }],
-  [/kimi-k3|deepseek-v4/, { contextWindow: 1e6, efforts: ['low', 'high', 'max'] }],
+  [/kimi-k3|deepseek-(v4|flash)|glm-5\.3/, { contextWindow: 1e6, efforts: ['low', 'high', 'max'] }],
   [/deepseek-(chat|reasoner|r1|v3|v4-pro)|glm-[\d.]+(-air|-turbo)?$/, { blind: true }],
   [/gemini-/, { contextWindow: 1e6, efforts: LOW_TO_HIGH }],
+  [/grok-4\.7/, { efforts: [...LOW_TO_HIGH, 'xhigh'] }],
   [/(mi|mini|magi|code|dev)stral/, { alternates: true, callIds: /^[a-zA-Z0-9]{9}$/ }],
+  [/mistral-medium-(latest|3[-.]5)/, { contextWindow: 262_144, efforts: ['none', 'high'] }],
 ];
 
 export function traitsOf(id: string): Traits {

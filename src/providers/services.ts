@@ -42,7 +42,7 @@ export const SERVICES: Service[] = [
     keyVariables: ['OPENAI_API_KEY'],
     urlVariable: 'OPENAI_BASE_URL',
     headersVariable: 'OPENAI_CUSTOM_HEADERS',
-    defaultModel: 'gpt-6.1-sol',
+    defaultModel: 'gpt-6.2-sol',
     models: /^(gpt-\d|o\d)/,
   },
   {
@@ -68,7 +68,7 @@ export const SERVICES: Service[] = [
     label: 'GLM',
     wire: 'chat',
     url: 'https://api.z.ai/api/paas/v4',
-    keyVariables: ['ZAI_API_KEY'],
+    keyVariables: ['ZAI_API_KEY', 'ZHIPU_API_KEY'],
     defaultModel: 'glm-5.3',
     models: /^glm-/i,
   },

@@ -122,6 +122,10 @@ describe('what follows the model', () => {
     ['claude-haiku-4-5-20251001', 'low', { type: 'enabled', budget_tokens: 2048 }, undefined],
     ['kimi-k3', 'medium', undefined, 'low'],
     ['kimi-k2.6', 'high', undefined, undefined],
+    ['glm-5.3', 'xhigh', undefined, 'high'],
+    ['deepseek-flash', 'medium', undefined, 'low'],
+    ['grok-4.7', 'max', undefined, 'xhigh'],
+    ['mistral-medium-latest', 'max', undefined, 'high'],
   ])('%s at effort %s gets only the thinking and effort that it takes', async (model, effort, thinking, sent) => {
     const { ask, server } = await setUp('anthropic', ['ok'], { model, effort });
     await ask();
@@ -148,6 +152,7 @@ describe('what follows the model', () => {
   test('a known model has a cost, and an unknown one has none, which is not zero', async () => {
     const script = () => ({ text: 'a', usage: { input: 1e6, output: 1e6, cacheRead: 1e6 } });
     expect((await (await setUp('anthropic', script)).ask()).costUsd).toBeCloseTo(24.2);
+    expect((await (await setUp('anthropic', script, { model: 'claude-fable-5-2' })).ask()).costUsd).toBeCloseTo(48.2);
     expect((await (await setUp('chat', script)).ask()).costUsd).toBeNull();
   });
 

@@ -1,6 +1,6 @@
-import { createParser } from 'eventsource-parser';
 import { OpenAI } from 'openai/client';
 import { APIError } from 'openai/core/error';
+import { _iterSSEMessages as messagesIn } from 'openai/core/streaming';
 import type { Endpoint } from '../endpoint.ts';
 import { baseOf } from '../endpoint-fetch.ts';
 import type { Fetch } from '../http.ts';
@@ -15,29 +15,23 @@ class Client extends OpenAI {
   }
 }
 
-/** The events include the closing `[DONE]`, which the SDK's own stream hides: some servers mark the end no other way. */
+/** The SDK's raw events, since its parsed stream hides the closing `[DONE]`: some servers mark the end no other way. */
 export function senderTo<Event>(path: string) {
   return (endpoint: Endpoint, fetch: Fetch): Send<Event | typeof DONE> => {
     const client = new Client({ ...SDK_OPTIONS, baseURL: baseOf(endpoint), fetch });
     return async function* (body, _target, signal) {
-      const response = await client
-        .post(path, { body, headers: { 'content-type': 'application/json' }, signal, stream: true })
-        .asResponse()
-        .catch((error) => {
-          throw error instanceof APIError && error.status
-            ? new ServiceError(error.error, error.status, error.headers)
-            : error;
-        });
-      const arrived: string[] = [];
-      const parser = createParser({ onEvent: ({ data }) => arrived.push(data) });
-      const decoder = new TextDecoder();
-      for await (const bytes of response.body as unknown as AsyncIterable<Uint8Array>) {
-        parser.feed(decoder.decode(bytes, { stream: true }));
-        for (const data of arrived.splice(0).filter(Boolean)) {
+      const headers = { 'content-type': 'application/json' };
+      try {
+        const response = await client.post(path, { body, headers, signal, stream: true }).asResponse();
+        for await (const { data } of messagesIn(response, new AbortController())) {
+          if (!data) continue;
           const event = data.startsWith(DONE) ? DONE : JSON.parse(data);
           if (event.error || event.type === 'error') throw new ServiceError(event);
           if (event.type !== 'keepalive' && event.type !== 'ping') yield event;
         }
+      } catch (error) {
+        const reported = error instanceof APIError && error.status;
+        throw reported ? new ServiceError(error.error, error.status, error.headers) : error;
       }
     };
   };
