@@ -9,7 +9,9 @@ import { keys } from '../test/support/terminal.ts';
 import { rasterise, svgOf } from './picture.ts';
 
 const FRAME_MS = 120;
-const TRANSPARENT = 255;
+/** Few colours keep the file small. The one after the last is transparent. */
+const COLOURS = 31;
+const TRANSPARENT = COLOURS;
 
 interface Frame {
   svg: string;
@@ -17,7 +19,7 @@ interface Frame {
 }
 
 async function record(): Promise<Frame[]> {
-  const terminal = startProgram(['--demo'], { columns: 110, rows: 30 });
+  const terminal = startProgram(['--demo'], { columns: 124, rows: 30 });
   const frames: Frame[] = [];
   await terminal.waitFor('Chat');
   const camera = setInterval(() => {
@@ -36,10 +38,10 @@ async function record(): Promise<Frame[]> {
   return frames;
 }
 
-/** Pixels that did not change are transparent, which is what keeps the file small. */
+/** Pixels that did not change are transparent. */
 function encode(frames: Frame[]): Uint8Array {
   const samples = frames.filter((_, index) => index % 20 === 0).map(({ svg }) => rasterise(svg).pixels);
-  const palette = gifenc.quantize(new Uint8Array(Buffer.concat(samples)), TRANSPARENT);
+  const palette = gifenc.quantize(new Uint8Array(Buffer.concat(samples)), COLOURS);
   const gif = gifenc.GIFEncoder();
   let previous: Uint8Array | undefined;
   for (const { svg, ms } of frames) {
@@ -48,7 +50,7 @@ function encode(frames: Frame[]): Uint8Array {
     const changes = current.map((colour, index) => (colour === previous?.[index] ? TRANSPARENT : colour));
     const look = previous
       ? { transparent: true, transparentIndex: TRANSPARENT }
-      : { palette: Array.from({ length: 256 }, (_, index) => palette[index] ?? [0, 0, 0]) };
+      : { palette: Array.from({ length: COLOURS + 1 }, (_, index) => palette[index] ?? [0, 0, 0]) };
     gif.writeFrame(changes, width, height, { ...look, delay: ms, dispose: 1 });
     previous = current;
   }

@@ -2,6 +2,8 @@ import { build } from 'rolldown';
 import { licenceNotices } from './licences.js';
 import { applyPatches, readPatches } from './patches.js';
 
+const FETCH_CLASSES = ['Headers', 'Response', 'FormData'];
+
 /**
  * Bundles `entry` into `folder`/main.cjs, with a chunk for each `import()`, so that code is read only when it is used.
  * The format is CommonJS because V8's code cache is at hand only for scripts; so no module may await at its top level.
@@ -14,7 +16,12 @@ export async function bundle(entry, folder, { patches, minify = true } = {}) {
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     // It finds its own native code. For node-pty and ripgrep, see their patches.
     external: ['sharp'],
-    transform: { target: 'node20', jsx: 'react-jsx', define: { 'process.env.NODE_ENV': '"production"' } },
+    transform: {
+      inject: Object.fromEntries(FETCH_CLASSES.map((name) => [name, ['#patches/fetch-classes.cjs', name]])),
+      target: 'node20',
+      jsx: 'react-jsx',
+      define: { 'process.env.NODE_ENV': '"production"' },
+    },
     plugins: [applyPatches(patches ?? (await readPatches())), licenceNotices()],
     onLog(level, log, report) {
       // An import that cannot be found would otherwise be left for the user's machine to fail on.
