@@ -43,7 +43,7 @@ export async function createAgent(launch: Launch, wanted: Conversation, options:
     conversationId: session.id,
     transcriptPath: session.file,
     lastReply: () => lastReplyOf(store.getState().history),
-    stopTurn: () => conversation.interrupt(),
+    stopTurn: () => conversation.stopTurn(),
   });
   const safety = createSafety(base, skills.readable);
   const shell = createShell({
@@ -111,10 +111,10 @@ export async function createAgent(launch: Launch, wanted: Conversation, options:
     setMode,
     runCommand: (command) =>
       chore(`!${command}`, (turn) => runUserCommand(turn, bashTool(shell, { byUser: true }), command)),
-    commands: () => commandsOf(base, { safety, shell, skills, mcp, chore, send, launchPaths: launch.paths }),
+    commands: (sendPrompt = send) =>
+      commandsOf(base, { safety, shell, skills, mcp, chore, send: sendPrompt, launchPaths: launch.paths }),
     async close() {
-      interrupt();
-      await Promise.all([conversation.idle(), shell.close(), mcp.close()]);
+      await Promise.all([conversation.close(), shell.close(), mcp.close()]);
       await safety.close();
       session.close();
     },

@@ -1,49 +1,51 @@
-import { type Entry, entryFor } from '../core/entry.ts';
-import { note, type UserMessage } from '../core/message.ts';
-import { messagesOf, prefixOf } from '../store/selectors.ts';
+import type { Entry } from '../core/entry.ts';
+import { type Message, note, textOf, type UserMessage } from '../core/message.ts';
+import { prefixOf, toldOf } from '../store/selectors.ts';
 import { orAbort } from './abort.ts';
-import { type Inbox, masked, type Turn } from './turn.ts';
+import { addMessage, type Inbox, masked, type Turn } from './turn.ts';
 
-/** Appends what the model has yet to hear: changes in its surroundings, then the user's messages. */
+export const INTERRUPTION = note('The user interrupted.');
+
+/** Appends what the model has yet to hear: changes in its surroundings, then what the user has sent. */
 export async function brief(turn: Turn, inbox: Inbox): Promise<void> {
-  const { store } = turn;
+  const { store, signal } = turn;
+  signal.throwIfAborted();
   if (!prefixOf(store.getState().history)) {
-    store.append({ type: 'start', ...(await orAbort(turn.prefix(), turn.signal)) });
+    store.append({ type: 'start', ...masked(turn, await orAbort(turn.prefix(), signal)) });
   }
   tellChanges(turn);
-  for (const message of await inbox.take()) {
-    if (!isResent(store.getState().history, message)) store.append(entryFor(masked(turn, message)));
-  }
+  await inbox.deliver();
+  signal.throwIfAborted();
 }
 
+/** The system prompt never changes, so a new date, branch or instruction arrives as a message. */
 export function tellChanges(turn: Turn): void {
   const { store, surroundings } = turn;
   const { history } = store.getState();
-  const told = toldIn(history);
+  const told = toldOf(history);
   const system = prefixOf(history)?.system ?? '';
-  const changed = Object.entries(surroundings.facts()).filter(([topic, text]) =>
-    told.has(topic) ? told.get(topic) !== text : !system.includes(text),
-  );
-  const lines = [
-    ...changed.map(([topic, text]) => text || `This no longer applies: ${topic}.`),
-    ...surroundings.news(),
-  ];
-  if (lines.length > 0) store.append(entryFor(note(turn.mask(lines.join('\n\n')))));
-  for (const [topic, text] of changed) store.append({ type: 'told', topic, text: turn.mask(text) });
+  const changed = Object.entries(surroundings.facts())
+    .map(([topic, text]) => ({ topic, text: turn.mask(text) }))
+    .filter(({ topic, text }) => (told.has(topic) ? told.get(topic) !== text : !system.includes(text)));
+  const changes = changed.map(({ topic, text }) => text || `This no longer applies: ${topic}.`);
+  const lines = [...changes, ...surroundings.news()];
+  if (lines.length > 0) addMessage(turn, note(lines.join('\n\n')));
+  for (const fact of changed) store.append({ type: 'told', ...fact });
 }
 
-/** A summary replaces the messages that did the telling, so everything is told again after one. */
-function toldIn(history: readonly Entry[]): Map<string, string> {
-  const told = new Map<string, string>();
-  for (const entry of history) {
-    if (entry.type === 'told') told.set(entry.topic, entry.text);
-    if (entry.type === 'compaction' && entry.summary) told.clear();
-  }
-  return told;
+/** After a failure the message is still waiting for its reply, so sending it again must not double it. */
+export function addUserMessage(turn: Turn, message: UserMessage): void {
+  const failed = failedMessage(turn.store.getState().history);
+  if (JSON.stringify(failed?.content) !== JSON.stringify(masked(turn, message).content)) addMessage(turn, message);
 }
 
-/** After a failure the message is still the last one, and sending it again must not double it. */
-function isResent(history: readonly Entry[], message: UserMessage): boolean {
-  const last = messagesOf(history).at(-1);
-  return last?.role === 'user' && JSON.stringify(last.content) === JSON.stringify(message.content);
+/** The user's last message, if nothing but notes has followed it. */
+function failedMessage(history: readonly Entry[]): UserMessage | undefined {
+  const last = history.findLast((entry) => entry.type === 'message' && !isAside(entry.message));
+  return last?.type === 'message' && last.message.role === 'user' ? last.message : undefined;
+}
+
+function isAside(message: Message): boolean {
+  if (message.role !== 'user' || message.typed !== undefined || message.ran) return false;
+  return textOf(message.content) !== textOf(INTERRUPTION.content);
 }

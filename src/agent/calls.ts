@@ -1,12 +1,14 @@
+// The one path of every call: validate, describe its effects, authorise, checkpoint, run, bound the result.
 import * as z from 'zod';
 import { entryFor } from '../core/entry.ts';
 import { messageOf } from '../core/errors.ts';
 import { type Call, type ResultMessage, text } from '../core/message.ts';
 import type { Decision } from '../core/permission.ts';
 import type { Effect, Tool, ToolResult } from '../core/tool.ts';
+import type { View } from '../core/view.ts';
 import { prefixOf } from '../store/selectors.ts';
 import { orAbort } from './abort.ts';
-import { toResult } from './result.ts';
+import { resultMaker, type ToResult } from './result.ts';
 import { masked, type Turn } from './turn.ts';
 
 const MOST_SIDE_BY_SIDE = 8;
@@ -15,7 +17,9 @@ const MOST_SIDE_BY_SIDE = 8;
 const GRACE_MS = 1000;
 
 const NOT_RUN: ToolResult = { content: 'Not run: the user interrupted.', outcome: 'interrupted' };
+const CUT_OFF: ToolResult = { content: 'Interrupted by the user; effects unknown.', outcome: 'interrupted' };
 
+/** A valid call. It is pure if it provably changes nothing. */
 interface Ready {
   call: Call;
   tool: Tool;
@@ -24,31 +28,46 @@ interface Ready {
   pure: boolean;
 }
 
-/** Answers every call exactly once. Calls that change nothing run side by side; any other runs alone, in its place. */
+/** What became of a call. */
+interface Ended {
+  call: Call;
+  returned: ToolResult;
+  /** Absent if it failed before anyone had to decide. */
+  decision?: Decision;
+  /** Absent if the tool never started. */
+  ms?: number;
+}
+
+/** Answers every call exactly once. Pure calls run side by side; any other runs alone, in its place. */
 export async function runCalls(turn: Turn, calls: Call[]): Promise<ResultMessage[]> {
+  const toResult = resultMaker(turn, calls.length);
   const results: Promise<ResultMessage>[] = [];
   for (const call of calls) {
-    const ready = await prepare(turn, call).catch((error) => failure(turn, error));
-    const alone = 'tool' in ready && !ready.pure;
-    await (alone ? Promise.all(results) : results.at(-MOST_SIDE_BY_SIDE));
-    const result =
-      'tool' in ready ? run(turn, ready) : Promise.resolve(answer(turn, call, toResult(turn, call.id, ready, 0)));
+    const prepared = await prepare(turn, call).catch((error) => notStarted(turn, call, error));
+    if ('returned' in prepared) {
+      results.push(answer(turn, prepared, toResult));
+      continue;
+    }
+    await (prepared.pure ? results.at(-MOST_SIDE_BY_SIDE) : Promise.all(results));
+    const result = authoriseAndRun(turn, prepared).then((ended) => answer(turn, ended, toResult));
     results.push(result);
-    if (alone) await result;
+    if (!prepared.pure) await result;
   }
   return Promise.all(results);
 }
 
-/** Validates a call and describes its effects, or else gives the result that it gets instead. */
-async function prepare(turn: Turn, asked: Call): Promise<Ready | ToolResult> {
-  if (turn.signal.aborted) return NOT_RUN;
-  const names = prefixOf(turn.store.getState().history)?.tools.map((tool) => tool.name) ?? [];
+async function prepare(turn: Turn, asked: Call): Promise<Ready | Ended> {
+  turn.signal.throwIfAborted();
   const tool = await orAbort(turn.findTool(asked.name), turn.signal);
-  if (!tool) throw new Error(`There is no tool named ${asked.name}. The tools are: ${names.join(', ')}.`);
+  if (!tool) {
+    const names = prefixOf(turn.store.getState().history)?.tools.map(({ name }) => name);
+    throw new Error(`There is no tool named ${asked.name}. The tools are: ${names?.join(', ')}.`);
+  }
   if (asked.malformed) throw new Error(`The arguments could not be read: ${asked.malformed}`);
 
   const hook = await turn.hooks.beforeCall(asked, turn.signal);
-  if (hook.refusal) return { content: hook.refusal, outcome: 'refused' };
+  turn.signal.throwIfAborted();
+  if (hook.refusal) return refused(asked, { allowed: false, by: 'hook', reason: hook.refusal });
   const call = { ...asked, input: hook.input ?? asked.input };
 
   const parsed = tool.schema.safeParse(call.input);
@@ -57,51 +76,53 @@ async function prepare(turn: Turn, asked: Call): Promise<Ready | ToolResult> {
   return { call, tool, input: parsed.data, effects, pure: await turn.gate.isPure(effects) };
 }
 
-async function run(turn: Turn, ready: Ready): Promise<ResultMessage> {
+async function authoriseAndRun(turn: Turn, ready: Ready): Promise<Ended> {
   const { call, tool, input, effects } = ready;
   const { signal } = turn;
-  let decision: Decision | undefined;
-  let startedAt: number | undefined;
-
-  const perform = async (sandboxed: boolean): Promise<ToolResult> => {
-    if (signal.aborted) return NOT_RUN;
-    startedAt = Date.now();
-    turn.store.dispatch({ type: 'call-started', id: call.id, at: startedAt });
-    turn.surroundings.touch(effects);
-    const show = (view: ResultMessage['view']) => turn.store.dispatch({ type: 'call-view', id: call.id, view });
-    return orAbort(tool.run(input, { callId: call.id, signal, sandboxed, show }), signal, GRACE_MS);
-  };
-
-  const authoriseAndPerform = async (): Promise<ToolResult> => {
-    if (signal.aborted) return NOT_RUN;
-    decision = await turn.gate.authorise(
-      call,
-      effects,
-      async () => tool.preview && masked(turn, await tool.preview(input)),
-      signal,
-    );
-    if (signal.aborted) return NOT_RUN;
-    if (!decision.allowed) return { content: decision.reason, outcome: 'refused' };
-    const { sandboxed } = decision;
-    if (ready.pure) return perform(sandboxed);
-    return turn.checkpoints.around(effects, () => perform(sandboxed), signal);
-  };
-
-  const outcome = await authoriseAndPerform().catch((error) => failure(turn, error));
-  if (startedAt === undefined) return answer(turn, call, toResult(turn, call.id, outcome, 0), decision);
-  const result = toResult(turn, call.id, outcome, Date.now() - startedAt);
-  const report = signal.aborted ? undefined : await turn.hooks.afterCall(call, result, signal);
-  const content = report ? [...result.content, text(turn.mask(report))] : result.content;
-  return answer(turn, call, { ...result, content }, decision);
+  try {
+    signal.throwIfAborted();
+    const preview = async () => tool.preview && masked(turn, await tool.preview(input));
+    const decision = await orAbort(turn.gate.authorise(call, effects, preview, signal), signal);
+    signal.throwIfAborted();
+    if (!decision.allowed) return refused(call, decision);
+    const start = () => run(turn, ready, decision.sandboxed);
+    return { ...(await (ready.pure ? start() : turn.checkpoints.around(effects, start, signal))), decision };
+  } catch (error) {
+    return notStarted(turn, call, error);
+  }
 }
 
-function failure(turn: Turn, error: unknown): ToolResult {
-  if (turn.signal.aborted) return { content: 'Interrupted by the user; effects unknown.', outcome: 'interrupted' };
-  return { content: messageOf(error), outcome: 'error' };
+async function run(turn: Turn, { call, tool, input, effects }: Ready, sandboxed: boolean): Promise<Ended> {
+  const { store, signal } = turn;
+  signal.throwIfAborted();
+  const at = Date.now();
+  store.dispatch({ type: 'call-started', id: call.id, at });
+  turn.surroundings.touch(effects);
+  const show = (view: View) => store.dispatch({ type: 'call-view', id: call.id, view });
+  const running = tool.run(input, { callId: call.id, signal, sandboxed, show });
+  const returned = await orAbort(running, signal, GRACE_MS).catch((error) =>
+    signal.aborted ? CUT_OFF : failure(error),
+  );
+  return { call, returned, ms: Date.now() - at };
 }
 
-function answer(turn: Turn, call: Call, result: ResultMessage, decision?: Decision): ResultMessage {
+async function answer(turn: Turn, { call, returned, decision, ms }: Ended, toResult: ToResult): Promise<ResultMessage> {
+  const result = toResult(call.id, returned, ms ?? 0);
+  if (ms !== undefined && !turn.signal.aborted) {
+    const report = await turn.hooks.afterCall(call, result, turn.signal);
+    if (report) result.content.push(text(turn.mask(report)));
+  }
   turn.store.append(entryFor(result));
   turn.audit(masked(turn, call), decision, result.outcome);
   return result;
+}
+
+export const failure = (error: unknown): ToolResult => ({ content: messageOf(error), outcome: 'error' });
+
+function notStarted(turn: Turn, call: Call, error: unknown): Ended {
+  return { call, returned: turn.signal.aborted ? NOT_RUN : failure(error) };
+}
+
+function refused(call: Call, decision: Decision & { allowed: false }): Ended {
+  return { call, returned: { content: decision.reason, outcome: 'refused' }, decision };
 }

@@ -1,55 +1,56 @@
-import { textOf } from '../core/message.ts';
-import { clip } from '../core/text.ts';
+import type { Entry } from '../core/entry.ts';
+import { type Message, textOf } from '../core/message.ts';
 import { messagesOf, planOf } from '../store/selectors.ts';
 import type { State } from '../store/state.ts';
-import { BYTES_PER_TOKEN } from './tokens.ts';
+import { clipTokens, tokensInText } from './tokens.ts';
 
-/** The summary, with what no summary can be trusted to keep. Those parts take about `tokens` between them. */
-export function carryOver({ history, jobs }: State, summary: string, tokens: number): string {
-  const budget = Math.floor(tokens * BYTES_PER_TOKEN);
+/** The most of the room that each part may take. */
+const SHARES = { words: 0.15, plan: 0.03, files: 0.03, jobs: 0.02, skills: 0.12 };
+
+/** The summary, with what no summary can be trusted to keep. */
+export function carryOver({ history, jobs }: State, summary: string, room: number): string {
   const messages = messagesOf(history);
-  const typed = messages.flatMap((message) => (message.role === 'user' && message.typed ? [message.typed] : []));
-  const changed = history
-    .flatMap((entry) => (entry.type === 'checkpoint' && !entry.undo ? entry.changes : []))
-    .flatMap(({ path, before, after }) => (before.kind === 'file' || after.kind === 'file' ? path : []));
-  const loaded = messages.flatMap((message) =>
-    message.role === 'result' && message.keep ? textOf(message.content) : [],
-  );
-  const running = jobs.filter((job) => job.endedAt === undefined);
-
-  const section = (title: string, items: string[], limit: number) =>
-    items.length > 0 ? [`## ${title}\n${clip([...new Set(items)].join('\n'), Math.floor(limit))}`] : [];
+  const plan = planOf(history).map((item) => `- [${item.status}] ${item.text}`);
+  const running = jobs.filter((job) => job.endedAt === undefined).map((job) => `job ${job.id}: ${job.command}`);
+  const list = (items: string[], share: number) => clipTokens([...new Set(items)].join('\n'), room * share);
+  const sections = {
+    "The user's own words, oldest first": quoteWords(messages.flatMap(wordsOf), room * SHARES.words),
+    Summary: summary,
+    Plan: list(plan, SHARES.plan),
+    'Files changed': list(history.flatMap(filesChangedBy), SHARES.files),
+    'Jobs still running': list(running, SHARES.jobs),
+    'Loaded skills': list(messages.flatMap(skillIn), SHARES.skills),
+  };
   return [
     'The conversation so far was compacted. Carry on from where it ends.',
-    ...section("The user's own words, oldest first", chooseWords(typed, budget / 2), Infinity),
-    ...section('Summary', [summary], Infinity),
-    ...section(
-      'Plan',
-      planOf(history).map((item) => `- [${item.status}] ${item.text}`),
-      budget / 4,
-    ),
-    ...section('Files changed', changed, budget / 4),
-    ...section(
-      'Jobs still running',
-      running.map((job) => `job ${job.id}: ${job.command}`),
-      budget / 4,
-    ),
-    ...section('Loaded skills', loaded, budget),
+    ...Object.entries(sections).flatMap(([title, body]) => (body ? `## ${title}\n${body}` : [])),
   ].join('\n\n');
 }
 
+/** A slash command counts as the prompt that it stands for. Attached files are left out. */
+function wordsOf(message: Message): string[] {
+  if (message.role !== 'user' || !message.typed) return [];
+  return [textOf(message.content.slice(0, 1)) || message.typed];
+}
+
+const skillIn = (message: Message) => (message.role === 'result' && message.keep ? [textOf(message.content)] : []);
+
+function filesChangedBy(entry: Entry): string[] {
+  if (entry.type !== 'checkpoint' || entry.undo) return [];
+  return entry.changes.flatMap(({ path, before, after }) => ([before.kind, after.kind].includes('file') ? path : []));
+}
+
 /** The first message, then as many of the newest as fit. */
-function chooseWords([first, ...later]: string[], budget: number): string[] {
-  if (first === undefined) return [];
-  const quote = (words: string, limit: number) => `<user>\n${clip(words, Math.floor(limit))}\n</user>`;
-  const opening = quote(first, later.length > 0 ? budget / 2 : budget);
+function quoteWords([first, ...later]: string[], budget: number): string {
+  if (first === undefined) return '';
+  const quote = (words: string, tokens: number) => `<user>\n${clipTokens(words, tokens)}\n</user>`;
+  let left = budget - Math.min(tokensInText(first), budget / 2);
   const newest: string[] = [];
-  let left = budget - opening.length;
   for (const words of later.toReversed()) {
-    const quoted = quote(words, budget / 2);
-    if (newest.length > 0 && quoted.length > left) break;
+    if (newest.length > 0 && tokensInText(words) > left) break;
+    const quoted = quote(words, left);
     newest.unshift(quoted);
-    left -= quoted.length;
+    left -= tokensInText(quoted);
   }
-  return [opening, ...newest];
+  return [quote(first, budget / 2 + Math.max(0, left)), ...newest].join('\n');
 }

@@ -1,17 +1,29 @@
 import { setMaxListeners } from 'node:events';
-import { entryFor } from '../core/entry.ts';
-import { messageOf } from '../core/errors.ts';
-import { type Content, note, text } from '../core/message.ts';
+import { type Content, text } from '../core/message.ts';
 import { oneLine } from '../core/text.ts';
+import { addUserMessage, INTERRUPTION } from './briefing.ts';
 import type { SendOptions, TurnResult } from './handle.ts';
-import { runTurn } from './loop.ts';
-import { type Inbox, type Parts, setActivity, startTurn, type Turn } from './turn.ts';
+import { runLoop } from './loop.ts';
+import {
+  addMessage,
+  INTERRUPTED,
+  type Inbox,
+  type Parts,
+  resultOf,
+  setActivity,
+  startTurn,
+  type Turn,
+} from './turn.ts';
 
-/** Something that the user asked for. `typed` is how it shows while it waits. */
-type Wish = { typed: string; done(result: TurnResult): void } & (
-  | { kind: 'message'; content(): Promise<Content[]> }
-  | { kind: 'chore'; run(turn: Turn): Promise<void> }
-);
+/** Something that the user sent: a message for the model, or a chore such as a `!command`. */
+interface Input {
+  kind: 'message' | 'chore';
+  /** How it shows while it waits. */
+  typed: string;
+  deliver(turn: Turn): Promise<void>;
+  /** Hears how the turn that took it ended. */
+  done(result: TurnResult): void;
+}
 
 interface Options {
   /** The files that a message mentions. */
@@ -20,122 +32,129 @@ interface Options {
   stopped(signal: AbortSignal): Promise<string[]>;
 }
 
-const INTERRUPTED: TurnResult = { status: 'interrupted', text: 'Interrupted.', steps: 0 };
-
-export type Conversation = ReturnType<typeof createConversation>;
-
-/** The outer loop: takes what the user asks for in order, one turn or chore at a time. */
+/** The outer loop. What the user sends is taken strictly in order: at the running turn's next step, or by a new turn. */
 export function createConversation(parts: Parts, options: Options) {
   const { store } = parts;
-  let queue: Wish[] = [];
+  const queue: Input[] = [];
   let controller: AbortController | undefined;
   let working: Promise<void> | undefined;
+  let closed = false;
 
-  function showQueue() {
-    const shown = store.getState().queue;
-    if (queue.length > 0 || shown.length > 0) store.dispatch({ type: 'queue', queue: queue.map((wish) => wish.typed) });
+  function showQueue(): void {
+    if (queue.length === 0 && store.getState().queue.length === 0) return;
+    store.dispatch({ type: 'queue', queue: queue.map((input) => input.typed) });
   }
 
-  function enqueue(wish: Wish) {
-    queue.push(wish);
-    // A message that starts a turn has mostly been taken by then, and never shows as queued.
-    if (working) showQueue();
-    else setImmediate(showQueue);
-    working ??= work();
+  function enqueue(input: Omit<Input, 'done'>): Promise<TurnResult> {
+    if (closed) return Promise.resolve(INTERRUPTED);
+    return new Promise((done) => {
+      queue.push({ ...input, done });
+      // A message that starts a turn has mostly been taken by then, and never shows as queued.
+      if (working) showQueue();
+      else setImmediate(showQueue);
+      working ??= work();
+    });
   }
 
-  async function work() {
-    for (let wish = queue[0]; wish; wish = queue[0]) {
+  async function work(): Promise<void> {
+    for (let first = queue[0]; first; first = queue[0]) {
       controller = new AbortController();
       // Every job and side-by-side call of the turn listens to it.
       setMaxListeners(0, controller.signal);
       const turn = startTurn(parts, controller.signal);
-      const served: Wish[] = [];
-      const result = await (wish.kind === 'chore' ? doChore(turn, wish, served) : converse(turn, served));
-      await report(turn, result);
+      const inbox = inboxFor(turn);
+      parts.limits.startTurn();
+      setActivity(turn, first.kind === 'message' ? 'thinking' : 'running');
+
+      const result = await (first.kind === 'message' ? converse(turn, inbox) : resultOf(turn, inbox.deliverNext()));
+      await tellUser(turn, result);
       controller = undefined;
       if (queue.length === 0) store.dispatch({ type: 'activity', activity: { kind: 'idle' } });
-      for (const { done } of served) done(result);
+      for (const input of inbox.taken) input.done(result);
     }
     working = undefined;
   }
 
-  function take(wanted: (wish: Wish) => boolean, served: Wish[]): Wish[] {
-    const taken = queue.filter(wanted);
-    queue = queue.filter((wish) => !wanted(wish));
-    served.push(...taken);
-    showQueue();
-    return taken;
+  /** One turn's view of the queue. What comes after an interrupt is left for the next turn. */
+  function inboxFor(turn: Turn) {
+    const taken: Input[] = [];
+    async function deliverNext(): Promise<void> {
+      const input = queue.shift();
+      if (!input) return;
+      taken.push(input);
+      showQueue();
+      await input.deliver(turn);
+    }
+    const inbox: Inbox = {
+      hasMessage: () => queue.some((input) => input.kind === 'message'),
+      async deliver() {
+        while (queue.length > 0 && !turn.signal.aborted) await deliverNext();
+      },
+    };
+    return { ...inbox, deliverNext, taken };
   }
 
-  async function converse(turn: Turn, served: Wish[]): Promise<TurnResult> {
-    const isMessage = (wish: Wish) => wish.kind === 'message' && !turn.signal.aborted;
-    const inbox: Inbox = {
-      isEmpty: () => !queue.some(isMessage),
-      take: () =>
-        Promise.all(
-          take(isMessage, served).map(async (wish) => ({
-            role: 'user' as const,
-            typed: wish.typed,
-            content: wish.kind === 'message' ? await wish.content() : [],
-          })),
-        ),
-    };
-    parts.limits.startTurn();
-    setActivity(turn, 'thinking');
-    const result = await runTurn(turn, inbox);
+  async function converse(turn: Turn, inbox: ReturnType<typeof inboxFor>): Promise<TurnResult> {
+    const result = await resultOf(turn, runLoop(turn, inbox));
+    const started = inbox.taken.length > 0;
+    if (turn.signal.aborted && started) addMessage(turn, INTERRUPTION);
     // A turn that failed before it could take its message must not be started again and again.
-    if (served.length === 0) for (const message of await inbox.take()) store.append(entryFor(message));
-    if (result.status === 'interrupted' && served.length > 0) store.append(entryFor(note('The user interrupted.')));
+    if (!turn.signal.aborted && !started) await resultOf(turn, inbox.deliverNext());
     return result;
   }
 
-  async function doChore(turn: Turn, chore: Wish & { kind: 'chore' }, served: Wish[]): Promise<TurnResult> {
-    take((wish) => wish === chore, served);
-    setActivity(turn, 'running');
-    const result = await chore.run(turn).then(
-      (): TurnResult => ({ status: 'done', text: '', steps: 0 }),
-      (error): TurnResult => ({ status: 'failed', text: messageOf(error), steps: 0 }),
-    );
-    return turn.signal.aborted ? INTERRUPTED : result;
+  async function tellUser(turn: Turn, { status, text: why }: TurnResult): Promise<void> {
+    if (status === 'failed') store.notify('error', why);
+    if (status === 'stopped') store.notify('warning', why);
+    if (status === 'interrupted') {
+      const killed = (await options.stopped(turn.signal)).map((command) => oneLine(parts.mask(command), 60));
+      store.notify('warning', `Stopped the turn${killed.length > 0 ? `, and killed: ${killed.join('; ')}` : '.'}`);
+    }
   }
 
-  async function report(turn: Turn, result: TurnResult) {
-    if (result.status === 'failed') store.notify('error', turn.mask(result.text));
-    if (result.status === 'stopped') store.notify('warning', result.text);
-    if (result.status !== 'interrupted') return;
-    const killed = (await options.stopped(turn.signal)).map((command) => oneLine(command, 60));
-    store.notify(
-      'warning',
-      killed.length > 0 ? `Stopped the turn, and killed: ${killed.join('; ')}` : 'Stopped the turn.',
-    );
+  function stopTurn(): void {
+    const { activity } = store.getState();
+    if (!controller || activity.kind === 'idle') return;
+    controller.abort();
+    const { step, turnStartedAt } = activity;
+    store.dispatch({ type: 'activity', activity: { kind: 'stopping', step, turnStartedAt } });
+  }
+
+  function interrupt(): string[] {
+    const unsent = queue.splice(0);
+    showQueue();
+    for (const input of unsent) input.done(INTERRUPTED);
+    stopTurn();
+    return unsent.map((input) => input.typed);
   }
 
   return {
-    send: (words: string, { attached = [], shown = words }: SendOptions = {}) =>
-      new Promise<TurnResult>((done) => {
-        // Only what the user typed can attach a file, never the text that a command makes of it.
-        const content = async () => [text(words), ...(await options.attachments(words && shown)), ...attached];
-        enqueue({ kind: 'message', typed: shown, content, done });
+    send: (words: string, { attached = [], shown: typed = words }: SendOptions = {}) =>
+      enqueue({
+        kind: 'message',
+        typed,
+        async deliver(turn) {
+          // Only what the user typed can attach a file: never a command's text, nor input that was only piped in.
+          const files = words ? await options.attachments(typed) : [];
+          addUserMessage(turn, { role: 'user', typed, content: [text(words), ...files, ...attached] });
+        },
       }),
 
-    /** Work that must not overlap a turn, and that an interrupt stops. */
-    chore: (typed: string, run: (turn: Turn) => Promise<void>) =>
-      new Promise<void>((done) => enqueue({ kind: 'chore', typed, run, done: () => done() })),
-
-    interrupt(): string[] {
-      const unsent = take(() => true, []);
-      for (const { done } of unsent) done(INTERRUPTED);
-      controller?.abort();
-      const { activity } = store.getState();
-      if (controller && activity.kind !== 'idle') {
-        const { step, turnStartedAt } = activity;
-        store.dispatch({ type: 'activity', activity: { kind: 'stopping', step, turnStartedAt } });
-      }
-      return unsent.map((wish) => wish.typed);
+    /** Work that must not overlap a step, and that an interrupt stops. */
+    async chore(typed: string, run: (turn: Turn) => Promise<void>): Promise<void> {
+      await enqueue({ kind: 'chore', typed, deliver: run });
     },
 
-    /** Resolves once nothing is being worked on. */
-    idle: async () => working,
+    /** Stops the running turn only: what is queued starts the next. */
+    stopTurn,
+    /** Also empties the queue, and returns what was in it. */
+    interrupt,
+
+    /** Interrupts, takes nothing more, and resolves once the turn has ended. */
+    async close(): Promise<void> {
+      closed = true;
+      interrupt();
+      await working;
+    },
   };
 }

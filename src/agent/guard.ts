@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts';
 
 const NUDGE_AT = 3;
 const PAUSE_AT = 5;
-const LONGEST_CYCLE = 4;
+const LONGEST_CYCLE = 6;
 
 /** What differs between two runs without being progress. */
 const NOISE = new RegExp(

@@ -27,14 +27,14 @@ export interface Agent {
   terminals: Terminals;
   /** Starts a turn, or joins the running one at its next step. Resolves when that turn ends, and never rejects. */
   send(text: string, options?: SendOptions): Promise<TurnResult>;
-  /** Runs the user's own command, whose result the model sees. */
+  /** Runs the user's own command, whose result the model sees. During a turn, it runs before the next step. */
   runCommand(command: string): Promise<void>;
   /** Stops the turn and every process that it started. Returns the queued messages, which were never sent. */
   interrupt(): string[];
   answer(id: number, answer: Answer): void;
   setMode(mode: Mode): void;
-  /** The list can grow, as when an MCP server connects. */
-  commands(): Command[];
+  /** The list can grow, as when an MCP server connects. A command that stands for a prompt gives it to `send`. */
+  commands(send?: (text: string, options: SendOptions) => void): Command[];
   /** Ends every job and server. */
   close(): Promise<void>;
 }

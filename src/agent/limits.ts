@@ -2,64 +2,73 @@ import type { Ask } from '../core/question.ts';
 import { plural } from '../core/text.ts';
 import type { Store } from '../store/store.ts';
 
-/** One turn's budget, which its subagents share: when one of them is stopped, all are. */
+/** A limit paused the turn, and the answer was to stop. The message says which limit. */
+export class Stopped extends Error {}
+
+/** One turn's budget, which its subagents share. Once a check has rejected with `Stopped`, all do until the next turn. */
 export interface Limits {
   startTurn(): void;
-  /** Counts a step, first asking whether to go on if the budget is used up. Resolves to why the turn must stop. */
-  takeStep(signal: AbortSignal): Promise<string | undefined>;
-  /** Asks whether to go on. After a no, `takeStep` gives this reason. */
-  pause(reason: string, signal: AbortSignal, flag?: string): Promise<void>;
+  /** Counts a step, first asking whether to go on if the steps or the money are used up. */
+  takeStep(signal: AbortSignal): Promise<void>;
+  /** Comes before every request, since summaries and retries cost money too. */
+  checkCost(signal: AbortSignal): Promise<void>;
+  /** Asks whether to go on. */
+  pause(reason: string, signal: AbortSignal): Promise<void>;
 }
 
-export function createLimits(store: Store, ask: Ask, budget: { maxSteps: number; maxCost: number }): Limits {
-  let steps = 0;
-  let spentBefore = 0;
-  let stopped: string | undefined;
-  let asking: Promise<void> | undefined;
-  let warned = false;
+const CHOICES = [
+  { key: 'y', label: 'continue' },
+  { key: 'n', label: 'stop here' },
+];
 
-  function renew() {
-    steps = 0;
-    spentBefore = store.getState().spent.costUsd;
-    stopped = undefined;
+export function createLimits(store: Store, ask: Ask, { maxSteps, maxCost }: { maxSteps: number; maxCost: number }) {
+  let spentBefore = store.getState().spent;
+  let stepsLeft = maxSteps;
+  let costAllowed = maxCost;
+  let checks = Promise.resolve();
+  let toldOfPrice = false;
+
+  /** Checks run one at a time, so that a question holds up every subagent, and is asked once. */
+  function inOrder(signal: AbortSignal, check: () => Promise<void>): Promise<void> {
+    signal.throwIfAborted();
+    checks = checks.then(check);
+    return checks;
   }
 
-  async function pause(reason: string, signal: AbortSignal, flag?: string) {
-    const choices = [
-      { key: 'y', label: 'continue' },
-      { key: 'n', label: 'stop here' },
-    ];
-    asking ??= ask({ kind: 'limit', title: 'Go on?', detail: reason, choices, flag }, signal).then((answer) => {
-      asking = undefined;
-      if (answer.key === 'n') stopped = reason;
-      else renew();
-    });
-    await asking;
+  async function askToGoOn(reason: string, signal: AbortSignal, flag?: string): Promise<void> {
+    const { key } = await ask({ kind: 'limit', title: 'Go on?', detail: reason, choices: CHOICES, flag }, signal);
+    if (key === 'n') throw new Stopped(reason);
+  }
+
+  async function countStep(signal: AbortSignal): Promise<void> {
+    if (stepsLeft === 0) {
+      await askToGoOn(`This turn has reached its limit of ${plural(maxSteps, 'step')}.`, signal, '--max-steps');
+      stepsLeft = maxSteps;
+    }
+    stepsLeft--;
+  }
+
+  async function countCost(signal: AbortSignal): Promise<void> {
+    const { spent } = store.getState();
+    if (spent.unpriced > spentBefore.unpriced && !toldOfPrice) {
+      toldOfPrice = true;
+      store.notify('info', "This model's price is unknown, so --max-cost cannot apply.");
+    }
+    const cost = spent.costUsd - spentBefore.costUsd;
+    if (cost < costAllowed) return;
+    await askToGoOn(`This turn has cost $${cost.toFixed(2)}, and its limit is $${maxCost}.`, signal, '--max-cost');
+    costAllowed = cost + maxCost;
   }
 
   return {
-    startTurn: renew,
-    pause,
-    async takeStep(signal) {
-      await asking;
-      if (stopped) return stopped;
-      const { spent } = store.getState();
-      if (spent.unpriced > 0 && !warned) {
-        warned = true;
-        store.notify('info', "This model's price is unknown, so --max-cost cannot apply.");
-      }
-      const cost = spent.costUsd - spentBefore;
-      if (steps >= budget.maxSteps) {
-        await pause(`This turn has reached its limit of ${plural(budget.maxSteps, 'step')}.`, signal, '--max-steps');
-      } else if (cost >= budget.maxCost) {
-        await pause(
-          `This turn has cost $${cost.toFixed(2)}, and its limit is $${budget.maxCost}.`,
-          signal,
-          '--max-cost',
-        );
-      }
-      steps++;
-      return stopped;
+    startTurn() {
+      spentBefore = store.getState().spent;
+      stepsLeft = maxSteps;
+      costAllowed = maxCost;
+      checks = Promise.resolve();
     },
-  };
+    takeStep: (signal) => inOrder(signal, () => countStep(signal).then(() => countCost(signal))),
+    checkCost: (signal) => inOrder(signal, () => countCost(signal)),
+    pause: (reason, signal) => inOrder(signal, () => askToGoOn(reason, signal)),
+  } satisfies Limits;
 }

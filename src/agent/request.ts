@@ -4,13 +4,14 @@ import { type AssistantMessage, type Part, text } from '../core/message.ts';
 import { ProviderError, promptTokens, type Remedy, type Reply, type StopReason } from '../core/provider.ts';
 import { callsOf } from '../store/selectors.ts';
 import { tellChanges } from './briefing.ts';
-import { compact, isFull } from './compaction.ts';
+import { compact } from './compaction.ts';
 import { withRetries } from './retry.ts';
+import { isFull } from './room.ts';
 import { requestFrom } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
 /** How often one request may have its history compacted or repaired. */
-const MOST_TRIES: Partial<Record<Remedy, number>> = { compact: 3, 'drop-thinking': 1, 'drop-images': 1 };
+const MOST_TRIES: Record<Remedy, number> = { compact: 3, 'drop-thinking': 1, 'drop-images': 1, retry: 0, none: 0 };
 
 /** Gets the model's next message and appends it, first making the history one that the service accepts. */
 export async function requestReply(turn: Turn): Promise<{ message: AssistantMessage; stop: StopReason }> {
@@ -31,28 +32,28 @@ export async function requestReply(turn: Turn): Promise<{ message: AssistantMess
 }
 
 async function replyWithRepairs(turn: Turn): Promise<Reply> {
-  const makeRoom = async (overflowed: boolean) => {
-    await compact(turn, { overflowed });
-    tellChanges(turn);
-  };
-  if (isFull(turn)) await makeRoom(false);
-  const tried: Remedy[] = [];
+  if (isFull(turn)) await makeRoom(turn, { overflowed: false });
+  const triesLeft = { ...MOST_TRIES };
   while (true) {
     try {
       return await withRetries(turn, () => attempt(turn));
     } catch (error) {
-      if (!(error instanceof ProviderError) || turn.signal.aborted) throw error;
-      const { remedy } = error;
-      if (tried.filter((earlier) => earlier === remedy).length >= (MOST_TRIES[remedy] ?? 0)) throw error;
-      tried.push(remedy);
-      if (remedy === 'compact') await makeRoom(true);
-      else {
-        const drop = remedy === 'drop-images' ? 'images' : 'thinking';
-        turn.store.append({ type: 'repair', drop });
-        turn.store.notify('warning', `The service rejected earlier ${drop}, so the conversation goes on without.`);
-      }
+      if (!(error instanceof ProviderError) || turn.signal.aborted || triesLeft[error.remedy] === 0) throw error;
+      triesLeft[error.remedy]--;
+      if (error.remedy === 'compact') await makeRoom(turn, { overflowed: true });
+      else repair(turn, error.remedy === 'drop-images' ? 'images' : 'thinking');
     }
   }
+}
+
+async function makeRoom(turn: Turn, options: { overflowed: boolean }): Promise<void> {
+  await compact(turn, options);
+  tellChanges(turn);
+}
+
+function repair({ store }: Turn, drop: 'images' | 'thinking'): void {
+  store.append({ type: 'repair', drop });
+  store.notify('warning', `The service rejected earlier ${drop}, so the conversation goes on without.`);
 }
 
 async function attempt(turn: Turn): Promise<Reply> {

@@ -11,6 +11,7 @@ const LONGEST_ASKED_WAIT_MS = 10 * 60_000;
 export async function withRetries<T>(turn: Turn, work: () => Promise<T>): Promise<T> {
   const { store, signal, step, startedAt } = turn;
   for (let attempt = 1; ; attempt++) {
+    await turn.limits.checkCost(signal);
     signal.throwIfAborted();
     try {
       return await work();

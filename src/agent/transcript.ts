@@ -1,7 +1,7 @@
 import { type Compaction, type Entry, entryFor } from '../core/entry.ts';
 import { type Content, callsIn, type Message, note, type ResultMessage, text, textOf } from '../core/message.ts';
 import type { Request } from '../core/provider.ts';
-import { callsOf, messagesOf, prefixOf } from '../store/selectors.ts';
+import { messagesOf, prefixOf } from '../store/selectors.ts';
 import type { Store } from '../store/store.ts';
 
 type Rewrite = Extract<Entry, { type: 'compaction' | 'repair' }>;
@@ -12,30 +12,35 @@ export function requestFrom(history: readonly Entry[]): Request {
   return { system, tools, messages: transcriptOf(history) };
 }
 
-/** What comes before an entry never changes, so each rewrite is worked out once. */
+/** The messages as the latest rewrite left them. What comes before an entry never changes, so this is worked out once. */
 const rewritten = new WeakMap<Entry, Message[]>();
 
 export function transcriptOf(history: readonly Entry[]): Message[] {
-  const from = history.findLastIndex((entry) => rewritten.has(entry));
-  let messages = [...(rewritten.get(history[from] as Entry) ?? [])];
-  for (const entry of history.slice(from + 1)) {
+  let latest = history.findLast((entry) => isRewrite(entry) && rewritten.has(entry));
+  let messages = [...((latest && rewritten.get(latest)) ?? [])];
+  for (const entry of history.slice(latest ? history.lastIndexOf(latest) + 1 : 0)) {
     if (entry.type === 'message') messages.push(entry.message);
-    if (entry.type === 'compaction' || entry.type === 'repair') {
-      messages = rewrite(paired(messages), entry);
-      rewritten.set(entry, [...messages]);
-    }
+    if (!isRewrite(entry)) continue;
+    messages = rewrite(paired(messages), entry);
+    if (latest) rewritten.delete(latest);
+    rewritten.set(entry, [...messages]);
+    latest = entry;
   }
   return paired(messages);
 }
 
+const isRewrite = (entry: Entry) => entry.type === 'compaction' || entry.type === 'repair';
+
 /** On a resume, answers the calls that were running when the agent died. */
 export function answerLostCalls(store: Store): void {
-  const last = messagesOf(store.getState().history).findLast((message) => message.role !== 'result');
-  if (last?.role !== 'assistant') return;
-  const unanswered = callsOf(store.getState().history).filter(
-    ({ id, result }) => !result && callsIn(last).some((call) => call.id === id),
-  );
-  for (const { id } of unanswered) store.append(entryFor(lostResult(id)));
+  const messages = messagesOf(store.getState().history);
+  const index = messages.findLastIndex((message) => message.role !== 'result');
+  const reply = messages[index];
+  if (reply?.role !== 'assistant') return;
+  const results = messages.slice(index + 1);
+  for (const result of paired([reply, ...results]).slice(1)) {
+    if (!results.includes(result)) store.append(entryFor(result));
+  }
 }
 
 function lostResult(callId: string): ResultMessage {
@@ -51,19 +56,13 @@ function lostResult(callId: string): ResultMessage {
   };
 }
 
-/** Gives every call exactly one result, whatever a crash or a damaged file has left. */
+/** Gives every call exactly one result, in the order of the calls, whatever a crash or a damaged file has left. */
 function paired(messages: Message[]): Message[] {
-  const whole: Message[] = [];
-  let open = new Set<string>();
-  for (const message of messages) {
-    if (message.role === 'result') {
-      if (open.delete(message.callId)) whole.push(message);
-      continue;
-    }
-    whole.push(...[...open].map(lostResult), message);
-    open = new Set(message.role === 'assistant' ? callsIn(message).map((call) => call.id) : []);
-  }
-  return [...whole, ...[...open].map(lostResult)];
+  const results = new Map(messages.filter((message) => message.role === 'result').map((it) => [it.callId, it]));
+  return messages.flatMap((message): Message[] => {
+    if (message.role !== 'assistant') return message.role === 'user' ? [message] : [];
+    return [message, ...callsIn(message).map(({ id }) => results.get(id) ?? lostResult(id))];
+  });
 }
 
 /** Thinking is signed over everything before it, so no rewrite leaves any valid. */
@@ -86,8 +85,9 @@ function compacted(messages: Message[], { kept, summary }: Compaction): Message[
 const DROPPED = [text('[Old output, dropped to save room.]')];
 const SHORT_OUTPUT = 200;
 
+/** A skill is needed word for word, and a subagent's answer cannot be had again by a quick call. */
 function withoutOutput(message: Message): Message {
-  if (message.role !== 'result' || message.keep) return message;
+  if (message.role !== 'result' || message.keep || message.view.kind === 'subagent') return message;
   const short = message.content.every((part) => part.type === 'text') && textOf(message.content).length < SHORT_OUTPUT;
   return short ? message : { ...message, content: DROPPED };
 }

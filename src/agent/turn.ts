@@ -1,11 +1,14 @@
 import type { Checkpoints } from '../core/checkpoint.ts';
+import { entryFor } from '../core/entry.ts';
+import { messageOf } from '../core/errors.ts';
 import type { Hooks } from '../core/hooks.ts';
 import type { UserMessage } from '../core/message.ts';
 import type { Audit, Gate } from '../core/permission.ts';
 import type { Provider, ToolSpec } from '../core/provider.ts';
 import type { Effect, Tool } from '../core/tool.ts';
 import type { Store } from '../store/store.ts';
-import type { Limits } from './limits.ts';
+import type { TurnResult } from './handle.ts';
+import { type Limits, Stopped } from './limits.ts';
 
 /** What the loop works with. */
 export interface Parts {
@@ -36,16 +39,41 @@ export interface Surroundings {
   touch(effects: Effect[]): void;
 }
 
-/** The user's messages that wait for the next step. */
+/** What the user has sent, waiting for the next step. */
 export interface Inbox {
-  take(): Promise<UserMessage[]>;
-  isEmpty(): boolean;
+  /** Adds all of it to the history. */
+  deliver(): Promise<void>;
+  hasMessage(): boolean;
 }
 
+/** All the work from a message to its answer. Each request in it, with the calls of its reply, is a step. */
 export interface Turn extends Parts {
+  /** Aborts on an interrupt. */
   signal: AbortSignal;
   step: number;
   startedAt: number;
+}
+
+export const INTERRUPTED: TurnResult = { status: 'interrupted', text: 'Interrupted.', steps: 0 };
+
+export function startTurn(parts: Parts, signal: AbortSignal): Turn {
+  return { ...parts, signal, step: 0, startedAt: Date.now() };
+}
+
+/** Waits for a turn's work, and says how it ended. Never rejects. */
+export async function resultOf(turn: Turn, work: Promise<string> | Promise<void>): Promise<TurnResult> {
+  try {
+    const answer = await work;
+    turn.signal.throwIfAborted();
+    return { status: 'done', text: answer ?? '', steps: turn.step };
+  } catch (error) {
+    if (turn.signal.aborted) return { ...INTERRUPTED, steps: turn.step };
+    return {
+      status: error instanceof Stopped ? 'stopped' : 'failed',
+      text: turn.mask(messageOf(error)),
+      steps: turn.step,
+    };
+  }
 }
 
 export function setActivity(turn: Turn, kind: 'thinking' | 'running' | 'compacting'): void {
@@ -53,16 +81,14 @@ export function setActivity(turn: Turn, kind: 'thinking' | 'running' | 'compacti
   turn.store.dispatch({ type: 'activity', activity: { kind, step: turn.step, turnStartedAt: turn.startedAt } });
 }
 
-export const startTurn = (parts: Parts, signal: AbortSignal): Turn => ({
-  ...parts,
-  signal,
-  step: 0,
-  startedAt: Date.now(),
-});
+/** Says something to the model, on the user's behalf or the agent's. */
+export function addMessage(parts: Parts, message: UserMessage): void {
+  parts.store.append(entryFor(masked(parts, message)));
+}
 
-/** A copy of a message with the agent's keys hidden wherever they stand. */
-export function masked<T>(parts: Parts, message: T): T {
-  const json = JSON.stringify(message);
+/** A copy of a value with the agent's keys hidden wherever they stand. */
+export function masked<T>(parts: Parts, value: T): T {
+  const json = JSON.stringify(value);
   const clean = parts.mask(json);
-  return clean === json ? message : JSON.parse(clean);
+  return clean === json ? value : JSON.parse(clean);
 }

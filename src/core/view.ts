@@ -64,7 +64,7 @@ export interface PlanView extends ViewBase {
 
 export interface SubagentView extends ViewBase {
   kind: 'subagent';
-  calls: { name: string; subject: string; status: CallStatus }[];
+  calls: { id?: string; name: string; subject: string; status: CallStatus }[];
   /** What the child's running call shows. */
   current?: View;
   /** The child's latest words, and at the end its answer. */

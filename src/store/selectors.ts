@@ -62,6 +62,16 @@ export const contextTokensOf = perHistory((history): number => {
   return last?.type === 'spend' ? (last.context ?? 0) : 0;
 });
 
+/** What the model knows of its surroundings, by topic. A summary replaces the messages that did the telling. */
+export const toldOf = perHistory((history): ReadonlyMap<string, string> => {
+  const told = new Map<string, string>();
+  for (const entry of history) {
+    if (entry.type === 'told') told.set(entry.topic, entry.text);
+    if (entry.type === 'compaction' && entry.summary) told.clear();
+  }
+  return told;
+});
+
 /** The model's latest words. */
 export function lastReplyOf(history: History): string {
   const reply = messagesOf(history).findLast((message) => message.role === 'assistant' && textOf(message.parts).trim());

@@ -1,6 +1,6 @@
 import { compact } from '../agent/compaction.ts';
-import type { Conversation } from '../agent/conversation.ts';
-import type { Agent } from '../agent/handle.ts';
+import type { SendOptions } from '../agent/handle.ts';
+import type { Turn } from '../agent/turn.ts';
 import { compactCommand } from '../commands/compact.ts';
 import { conversationCommands } from '../commands/conversations.ts';
 import { costCommand } from '../commands/cost.ts';
@@ -28,8 +28,8 @@ interface Options {
   shell: Shell;
   skills: Skills;
   mcp: Mcp;
-  chore: Conversation['chore'];
-  send: Agent['send'];
+  chore(typed: string, run: (turn: Turn) => Promise<void>): Promise<void>;
+  send(text: string, options: SendOptions): void;
   /** The user's own, also during the demo. */
   launchPaths: Paths;
 }
@@ -37,7 +37,7 @@ interface Options {
 /** Every slash command. A built-in one wins over a user's of the same name. */
 export function commandsOf(base: Base, { safety, shell, skills, mcp, chore, send, launchPaths }: Options): Command[] {
   const { store, models } = base;
-  const sendFor = (text: string, shown: string, attached?: Content[]) => void send(text, { shown, attached });
+  const sendFor = (text: string, shown: string, attached?: Content[]) => send(text, { shown, attached });
   const commands = [
     ...(base.isDemo ? [] : [modelCommand(models), loginCommand(models)]),
     modeCommand(base),

@@ -1,0 +1,34 @@
+// How much the context holds, in tokens.
+import { contextTokensOf, prefixOf, toldOf } from '../store/selectors.ts';
+import { tokensIn, tokensInText } from './tokens.ts';
+import { transcriptOf } from './transcript.ts';
+import type { Parts } from './turn.ts';
+
+const FULL_SHARE = 0.8;
+
+export const windowOf = (parts: Parts): number => parts.provider().model.contextWindow;
+
+const limitOf = (parts: Parts) => Math.min(windowOf(parts) * FULL_SHARE, parts.compactAt);
+
+export function prefixSize({ store }: Parts): number {
+  const { system = '', tools = [] } = prefixOf(store.getState().history) ?? {};
+  return tokensInText(system + JSON.stringify(tools));
+}
+
+/** Instructions and the like. A summary does not make them smaller, since they are told again after it. */
+export const toldSize = ({ store }: Parts): number =>
+  tokensInText([...toldOf(store.getState().history).values()].join(''));
+
+/** What is left for the conversation itself. */
+export const roomOf = (parts: Parts): number => limitOf(parts) - prefixSize(parts) - toldSize(parts);
+
+/** The service's last count and a guess at what has come since, or else a guess at everything. */
+export function contextSize(parts: Parts): number {
+  const { history } = parts.store.getState();
+  const messages = transcriptOf(history);
+  const counted = contextTokensOf(history);
+  if (!counted) return prefixSize(parts) + tokensIn(messages);
+  return counted + tokensIn(messages.slice(messages.findLastIndex((message) => message.role === 'assistant') + 1));
+}
+
+export const isFull = (parts: Parts): boolean => contextSize(parts) > limitOf(parts);
