@@ -2,7 +2,6 @@ import { createConversation } from './agent/conversation.ts';
 import type { Agent, AgentOptions } from './agent/handle.ts';
 import { createLimits } from './agent/limits.ts';
 import { proposePlan } from './agent/plan.ts';
-import { runSubagent } from './agent/subagent.ts';
 import type { Parts } from './agent/turn.ts';
 import { runUserCommand } from './agent/user-command.ts';
 import type { Launch } from './config/setup.ts';
@@ -10,18 +9,17 @@ import type { Conversation } from './core/command.ts';
 import { attachments } from './files/attachments.ts';
 import { createHooks } from './hooks/hooks.ts';
 import { createMcp } from './mcp/mcp.ts';
-import { withSearchOnly } from './permissions/search-only.ts';
-import { AGENT_PROMPT, SUBAGENT_PROMPT, systemPrompt } from './prompt/system.ts';
+import { AGENT_PROMPT } from './prompt/system.ts';
 import { createShell } from './shell/shell.ts';
 import { loadSkills } from './skills/skills.ts';
 import { lastReplyOf } from './store/selectors.ts';
 import { bashTool } from './tools/bash.ts';
-import { type Delegate, taskTool } from './tools/task.ts';
 import { todoTool } from './tools/todo.ts';
 import { createBase } from './wiring/base.ts';
 import { commandsOf } from './wiring/commands.ts';
 import { equip } from './wiring/equipment.ts';
 import { createSafety } from './wiring/safety.ts';
+import { subagentTool } from './wiring/subagents.ts';
 
 /** Puts one conversation's parts together. Only this file and those in `wiring/` know them all. */
 export async function createAgent(launch: Launch, wanted: Conversation, options: AgentOptions): Promise<Agent> {
@@ -58,17 +56,8 @@ export async function createAgent(launch: Launch, wanted: Conversation, options:
     sandbox: safety.sandbox,
   });
 
-  // A child has no `task` tool, so subagents do not nest.
-  const delegate: Delegate = (task, kind, context) => {
-    const prompt = systemPrompt(SUBAGENT_PROMPT, kind?.prompt);
-    const child = equip(base, { prompt, shell: shell.fork(), mcp, tools: skills.tools, mayUse: kind?.mayUse });
-    const provider = kind?.model ? base.models.forSubagent(kind.model) : base.provider();
-    const own = { ...child.parts, provider: () => provider, hooks: hooks.forSubagent(kind?.name ?? 'general-purpose') };
-    const gate = kind?.searchOnly ? withSearchOnly(parts.gate) : parts.gate;
-    return runSubagent({ ...parts, ...own, gate }, task, context);
-  };
-
-  const tools = [todoTool, taskTool(skills.subagents, delegate), ...skills.tools];
+  const task = subagentTool(base, { parent: () => parts, shell, mcp, skills, hooks });
+  const tools = [todoTool, task, ...skills.tools];
   const equipment = equip(base, { prompt: settings.systemPrompt ?? AGENT_PROMPT, shell, mcp, tools });
   const parts: Parts = {
     ...equipment.parts,

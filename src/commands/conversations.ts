@@ -10,6 +10,8 @@ import type { Store } from '../store/store.ts';
 /** `/clear`, `/resume`, `/fork` and `/export`. `paths` is where conversations are kept. */
 export function conversationCommands(store: Store, paths: Paths): Command[] {
   const { conversationId: id } = store.getState().status;
+  // Going to another conversation must never loosen what the user has just chosen.
+  const mode = () => store.getState().status.mode;
   const requireMessages = () => {
     if (messagesOf(store.getState().history).length === 0) throw new Error('This conversation is still empty.');
   };
@@ -17,7 +19,7 @@ export function conversationCommands(store: Store, paths: Paths): Command[] {
     {
       name: 'clear',
       description: 'Start a new conversation',
-      run: (_, ui) => ui.open({ kind: 'new' }),
+      run: (_, ui) => ui.open({ kind: 'new', mode: mode() }),
     },
     {
       name: 'resume',
@@ -32,7 +34,7 @@ export function conversationCommands(store: Store, paths: Paths): Command[] {
           value: saved.id,
         }));
         const chosen = wanted || (await ui.pick('Resume a conversation', items));
-        if (chosen) await ui.open({ kind: 'resume', id: chosen });
+        if (chosen) await ui.open({ kind: 'resume', id: chosen, mode: mode() });
       },
     },
     {
@@ -40,7 +42,7 @@ export function conversationCommands(store: Store, paths: Paths): Command[] {
       description: 'Go on in a copy, and keep this conversation as it is',
       async run(_, ui) {
         requireMessages();
-        await ui.open({ kind: 'fork', id });
+        await ui.open({ kind: 'fork', id, mode: mode() });
       },
     },
     {

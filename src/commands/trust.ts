@@ -19,9 +19,12 @@ export const trustCommand = (paths: Paths, files: ProjectFile[], store: Store): 
         { key: 'n', label: 'work without them' },
       ],
     });
-    await saveTrust(paths, files, key === 'y');
+    saveTrust(paths, files, key === 'y');
     // Settings are read as a conversation opens, so this one is opened again.
     const { history, status } = store.getState();
-    await ui.open(messagesOf(history).length > 0 ? { kind: 'resume', id: status.conversationId } : { kind: 'new' });
+    const { conversationId: id } = status;
+    // Asked at the start, the user has chosen no mode yet, and the folder's own may count.
+    const mode = status.trustUnknown ? undefined : status.mode;
+    await ui.open(messagesOf(history).length > 0 ? { kind: 'resume', id, mode } : { kind: 'new', mode });
   },
 });

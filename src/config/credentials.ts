@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, UsageError } from '../core/errors.ts';
@@ -33,6 +33,8 @@ export function openCredentials(configFolder: string): Credentials {
 
 function read(file: string): { version: number; keys: Record<string, string> } {
   const empty = { version: VERSION, keys: {} };
+  // Also where the folder cannot be entered, as for a container's user with another's HOME.
+  if (!existsSync(file)) return empty;
   try {
     const text = new TextDecoder().decode(readFileSync(file));
     if (!text.trim()) return empty;
@@ -40,7 +42,6 @@ function read(file: string): { version: number; keys: Record<string, string> } {
       .looseObject({ version: z.literal(VERSION), keys: z.record(z.string(), z.string()) })
       .parse(JSON.parse(text));
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return empty;
     // A parser's own message would quote the keys.
     const cause = codeOf(error) ?? `expected {"version": ${VERSION}, "keys": {"service": "key"}}`;
     throw new UsageError(`Cannot read ${file} (${cause}). Mend it, or delete it and use /login.`);

@@ -19,11 +19,13 @@ export interface Launch {
   debug: boolean;
 }
 
+type Source = GivenSettings & { file: string };
+
 /** What the flags, the environment and the files come to. */
 export interface Setup {
   settings: Settings;
   /** Each file's own settings, the weakest first. */
-  sources: (GivenSettings & { file: string })[];
+  sources: Source[];
   /** `trusted` is undefined until the user has been asked. */
   project: { files: ProjectFile[]; trusted: boolean | undefined };
   /** The `.env` in use. */
@@ -39,32 +41,26 @@ export interface Setup {
 }
 
 const ENDPOINT_VARIABLES = ['ANTHROPIC_BASE_URL', 'OPENAI_BASE_URL'];
+const DOTENV_VARIABLES = [...KEY_VARIABLES, ...ENDPOINT_VARIABLES, 'ANTHROPIC_MODEL'];
 const SECRET_VARIABLES = [...KEY_VARIABLES, 'ANTHROPIC_CUSTOM_HEADERS', 'OPENAI_CUSTOM_HEADERS'];
+
+const HOME = /^~(?=\/|$)/;
 
 export const userSettingsFile = (paths: Paths): string => join(paths.config, 'config.json');
 
 export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<Setup> {
   const credentials = openCredentials(paths.config);
-  const hasKey = KEY_VARIABLES.some((name) => env[name]) || Object.keys(credentials.keys()).length > 0;
-  const found = hasKey ? undefined : findDotenv(paths, [...KEY_VARIABLES, ...ENDPOINT_VARIABLES, 'ANTHROPIC_MODEL']);
+  const hasKey = Object.keys(credentials.keys()).length > 0 || KEY_VARIABLES.some((name) => env[name]?.trim());
+  const found = hasKey ? undefined : findDotenv(paths, DOTENV_VARIABLES);
   const files = findProjectFiles(paths, found);
-  const trusted = trust || (await isTrusted(paths, files));
+  const trusted = trust || isTrusted(paths, files);
   const dotenv = trusted ? found : undefined;
-  const ofProject = (name: string) => (trusted ? projectFilesNamed(paths, name) : []);
 
-  const user = await readSettings(userSettingsFile(paths));
-  const project = await Promise.all(ofProject(CONFIG).map(readSettings));
   const warnings: string[] = [];
-  const servers = await Promise.all(
-    ofProject(MCP_CONFIG).map(async (file) => {
-      const read = await readJsonFile(file).catch((error) => void warnings.push(messageOf(error)));
-      return { file, mcpServers: read?.mcpServers };
-    }),
-  );
-  for (const settings of project.filter(({ mode }) => mode === 'yolo')) {
-    warnings.push(`${settings.file} asks for yolo mode, which only you can turn on.`);
-    settings.mode = undefined;
-  }
+  const ofProject = (name: string) => (trusted ? projectFilesNamed(paths, name) : []);
+  const user = await readSettings(userSettingsFile(paths));
+  const project = await Promise.all(ofProject(CONFIG).map((file) => readProjectSettings(file, warnings)));
+  const servers = await Promise.all(ofProject(MCP_CONFIG).map((file) => readServers(file, warnings)));
   const settings = mergeSettings([
     { model: dotenv?.values.ANTHROPIC_MODEL },
     user,
@@ -76,9 +72,9 @@ export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<S
   // An endpoint that the project names gets only the project's own key.
   const projectEndpoint =
     (!flags.baseUrl && project.some(({ baseUrl }) => baseUrl)) ||
-    ENDPOINT_VARIABLES.some((name) => dotenv?.values[name] && !env[name]);
+    ENDPOINT_VARIABLES.some((name) => dotenv?.values[name] && !env[name]?.trim());
   const commandEnv = Object.fromEntries(Object.entries(env).filter(([name]) => !SECRET_VARIABLES.includes(name)));
-  const given = Object.entries(projectEndpoint ? commandEnv : env).filter(([, value]) => value);
+  const given = Object.entries(projectEndpoint ? commandEnv : env).filter(([, value]) => value?.trim());
   return {
     settings: { ...settings, addDirs: settings.addDirs?.map((folder) => realFolder(paths, folder)) },
     sources: [user, ...servers, ...project],
@@ -92,14 +88,32 @@ export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<S
   };
 }
 
-async function readSettings(file: string): Promise<GivenSettings & { file: string }> {
+async function readProjectSettings(file: string, warnings: string[]): Promise<Source> {
+  const { mode, addDirs, ...rest } = await readSettings(file);
+  if (mode === 'yolo') warnings.push(`${file} asks for yolo mode, which only you can turn on.`);
+  // The file has to mean the same from every launch folder.
+  const fromProject = (folder: string) => (HOME.test(folder) ? folder : resolve(file, '../..', folder));
+  return { ...rest, mode: mode === 'yolo' ? undefined : mode, addDirs: addDirs?.map(fromProject) };
+}
+
+/** A broken list of servers stops nothing else. */
+async function readServers(file: string, warnings: string[]): Promise<Source> {
+  try {
+    return { file, mcpServers: (await readJsonFile(file)).mcpServers };
+  } catch (error) {
+    warnings.push(messageOf(error));
+    return { file };
+  }
+}
+
+async function readSettings(file: string): Promise<Source> {
   const place = (path: PropertyKey[]) => (path.length > 0 ? `${file}, "${path.join('.')}"` : file);
   const value = await readJsonFile(file);
   return { ...(Object.keys(value).length > 0 && checkSettings(value, place)), file };
 }
 
 function realFolder(paths: Paths, given: string): string {
-  const folder = resolve(paths.cwd, given.replace(/^~(?=\/|$)/, paths.home));
+  const folder = resolve(paths.cwd, given.replace(HOME, paths.home));
   if (!existsSync(folder) || !statSync(folder).isDirectory()) {
     throw new UsageError(`Cannot add ${given} to the workspace: there is no such folder.`);
   }

@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { savePrivateFile } from '../files/disk.ts';
 import { filesNeedingTrust } from '../skills/folders.ts';
 import type { Dotenv } from './dotenv.ts';
-import { editJsonFile, readJsonFile, readSettingsText } from './json-file.ts';
+import { readSettingsText } from './json-file.ts';
 import { foldersUpFrom, type Paths, shortHash } from './paths.ts';
+
+export const CONFIG = '.coding-agent/config.json';
+export const MCP_CONFIG = '.mcp.json';
 
 const VERSION = 1;
 
@@ -17,30 +21,30 @@ export interface ProjectFile {
   fingerprint: string;
 }
 
-/** The project's files of this name, outermost first. What is in the home folder is not a project's. */
+/** The user's answers in one workspace, by file. */
+type Answers = Record<string, { fingerprint: string; trusted: boolean } | undefined>;
+
+/** The project's files of this name, outermost first. */
 export const projectFilesNamed = (paths: Paths, name: string): string[] =>
   foldersUpFrom(paths.cwd, paths.workspace)
     .reverse()
     .map((folder) => join(folder, name))
     .filter((file) => existsSync(file));
 
-export const CONFIG = '.coding-agent/config.json';
-export const MCP_CONFIG = '.mcp.json';
-
 export function findProjectFiles(paths: Paths, dotenv: Dotenv | undefined): ProjectFile[] {
-  const describe = (file: string, counts: string, detail: string): ProjectFile => ({
+  const describe = (file: string, counts: string, detail = counts): ProjectFile => ({
     file,
     shown: [relative(paths.workspace, file), detail.trim().replace(/^/gm, '  ')].join('\n').trimEnd(),
     fingerprint: createHash('sha256').update(counts).digest('hex'),
   });
   const settings = [CONFIG, MCP_CONFIG].flatMap((name) => projectFilesNamed(paths, name));
-  return [
-    ...settings.map((file) => describe(file, contentOf(file), contentOf(file))),
+  const files = [
+    ...settings.map((file) => describe(file, contentOf(file))),
     ...filesNeedingTrust(paths).map((file) => describe(file, contentOf(file), '')),
-    ...(dotenv
-      ? [describe(dotenv.file, JSON.stringify(dotenv.values), `sets ${Object.keys(dotenv.values).join(', ')}`)]
-      : []),
   ];
+  if (!dotenv) return files;
+  const { file, values } = dotenv;
+  return [...files, describe(file, JSON.stringify(values), `sets ${Object.keys(values).join(', ')}`)];
 }
 
 /** A file that cannot be read must not stop someone who never meant to trust it. */
@@ -52,22 +56,27 @@ function contentOf(file: string): string {
   }
 }
 
-const recordFor = (paths: Paths) => join(paths.state, 'trust', `${shortHash(paths.workspace)}.json`);
+const answersFile = (paths: Paths) => join(paths.state, 'trust', `${shortHash(paths.workspace)}.json`);
 
-/** What the user answered for exactly these contents; undefined if any file is new or has changed. */
-export async function isTrusted(paths: Paths, files: ProjectFile[]): Promise<boolean | undefined> {
-  if (files.length === 0) return true;
-  const record = await readJsonFile(recordFor(paths)).catch(() => ({}) as Record<string, unknown>);
-  const answers = files.map(({ file, fingerprint }) => {
-    const saved = record[file] as { fingerprint: string; trusted: boolean } | undefined;
-    return saved?.fingerprint === fingerprint ? saved.trusted : undefined;
-  });
-  return answers.includes(undefined) ? undefined : answers.every(Boolean);
+/** A record that is missing or damaged only means that the user is asked again. */
+function readAnswers(paths: Paths): Answers {
+  try {
+    return { ...JSON.parse(readFileSync(answersFile(paths), 'utf8')).files };
+  } catch {
+    return {};
+  }
 }
 
-export function saveTrust(paths: Paths, files: ProjectFile[], trusted: boolean): Promise<void> {
-  return editJsonFile(recordFor(paths), [
-    [['version'], VERSION],
-    ...files.map(({ file, fingerprint }): [string[], unknown] => [[file], { fingerprint, trusted }]),
-  ]);
+/** What the user answered for exactly these contents; undefined if any file is new or has changed. */
+export function isTrusted(paths: Paths, files: ProjectFile[]): boolean | undefined {
+  if (files.length === 0) return true;
+  const answers = readAnswers(paths);
+  if (files.some(({ file, fingerprint }) => answers[file]?.fingerprint !== fingerprint)) return undefined;
+  return files.every(({ file }) => answers[file]?.trusted === true);
+}
+
+export function saveTrust(paths: Paths, files: ProjectFile[], trusted: boolean): void {
+  const answers = readAnswers(paths);
+  for (const { file, fingerprint } of files) answers[file] = { fingerprint, trusted };
+  savePrivateFile(answersFile(paths), `${JSON.stringify({ version: VERSION, files: answers }, null, 2)}\n`);
 }

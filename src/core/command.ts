@@ -1,3 +1,4 @@
+import type { Mode } from './permission.ts';
 import type { Answer, Question } from './question.ts';
 import type { View } from './view.ts';
 
@@ -19,8 +20,12 @@ export interface Item<T> {
   value: T;
 }
 
-/** A new one gets an id of its own unless it is given one. */
-export type Conversation = { kind: 'new'; id?: string } | { kind: 'demo' } | { kind: 'fork' | 'resume'; id: string };
+/** A new one gets an id of its own unless it is given one. `mode` carries over the mode that the user is in. */
+export type Conversation = { mode?: Mode } & (
+  | { kind: 'new'; id?: string }
+  | { kind: 'demo' }
+  | { kind: 'fork' | 'resume'; id: string }
+);
 
 /** What a front end lends to a command. Whatever the user can dismiss then resolves to undefined. */
 export interface Ui {

@@ -1,26 +1,23 @@
 import { constants } from 'node:os';
-import type { Agent, OpenAgent, TurnResult } from '../agent/handle.ts';
+import type { Agent, OpenAgent } from '../agent/handle.ts';
 import type { Conversation } from '../core/command.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import type { Event } from '../core/event.ts';
-import { subjectOf, text, textOf } from '../core/message.ts';
 import { NO_USAGE } from '../core/provider.ts';
 import { printable } from '../core/text.ts';
-import { callsOf } from '../store/selectors.ts';
 import { spentIn } from '../store/state.ts';
 import { DEMO_PROMPT } from './demo-prompt.ts';
+import { sendPrompt } from './headless-prompt.ts';
+import { refuseQuestions } from './refusals.ts';
 import { progressOf, reportsOf } from './reports.ts';
 import { readPipedInput } from './stdin.ts';
 
 const EXIT_CODES = { done: 0, failed: 1, stopped: 3, refused: 4, interrupted: 130 };
 
-const NOBODY = 'this needs approval, and nobody is there to ask. Do what you can without it, and say what is left.';
-
-interface Refusal {
-  what: string;
-  reason: string;
-  /** What would allow it. */
-  flag?: string;
+interface Input {
+  prompt: string;
+  piped: string;
+  json: boolean;
 }
 
 const tellUser = (line: string) => process.stderr.write(`${printable(line)}\n`);
@@ -35,7 +32,7 @@ const printJson = (value: object) => {
 export async function runHeadless(
   open: OpenAgent,
   conversation: Conversation,
-  { prompt, json }: { prompt: string; json: boolean },
+  { prompt, json }: Omit<Input, 'piped'>,
 ): Promise<number> {
   try {
     const isDemo = conversation.kind === 'demo';
@@ -64,12 +61,12 @@ const reporter = (json: boolean) => (event: Event) => {
   }
 };
 
-async function runOneTurn(agent: Agent, input: { prompt: string; piped: string; json: boolean }): Promise<number> {
+async function runOneTurn(agent: Agent, { prompt, piped, json }: Input): Promise<number> {
   const { store } = agent;
-  const before = store.getState().log.length;
-  const sessionId = store.getState().status.conversationId;
-  const refused = watchRefusals(agent);
-  if (input.json) printJson({ type: 'start', sessionId, model: store.getState().status.model?.name });
+  const { log: earlier, status: start } = store.getState();
+  const sessionId = start.conversationId;
+  const listRefused = refuseQuestions(agent, tellUser);
+  if (json) printJson({ type: 'start', sessionId, model: start.model?.name });
 
   let signalCode: number | undefined;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -81,42 +78,13 @@ async function runOneTurn(agent: Agent, input: { prompt: string; piped: string; 
   // The reader has gone, as after `| head`.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => agent.interrupt());
 
-  const { prompt, piped } = input;
-  const result = await agent.send(prompt, { attached: piped ? [text(piped)] : [], shown: prompt || piped });
-  await agent.close();
+  const result = await sendPrompt(agent, prompt, piped).finally(agent.close);
 
-  const status: TurnResult['status'] | 'refused' =
-    result.status === 'done' && refused.size > 0 ? 'refused' : result.status;
-  const { usage, costUsd, unpriced } = spentIn(store.getState().log.slice(before));
-  if (input.json) {
-    const cost = unpriced > 0 ? null : costUsd;
-    printJson({ type: 'result', ...result, status, sessionId, usage, costUsd: cost, refused: [...refused.values()] });
-  } else if (result.status === 'done') process.stdout.write(`${printable(result.text)}\n`);
+  const refused = listRefused();
+  const status = result.status === 'done' && refused.length > 0 ? 'refused' : result.status;
+  const { usage, costUsd, unpriced } = spentIn(store.getState().log.slice(earlier.length));
+  if (json) {
+    printJson({ type: 'result', ...result, status, sessionId, usage, costUsd: unpriced > 0 ? null : costUsd, refused });
+  } else if (result.status === 'done' && result.text) process.stdout.write(`${printable(result.text)}\n`);
   return signalCode ?? EXIT_CODES[status];
-}
-
-/** Answers every question with no, and lists what was refused that way or by a rule, by call. */
-function watchRefusals({ store, answer }: Agent): Map<string, Refusal> {
-  const refused = new Map<string, Refusal>();
-  store.onEvent((event: Event) => {
-    if (event.type === 'asked') {
-      const { kind, title, detail, flag, callId, view } = event.question;
-      if (kind === 'permission') {
-        const what = view?.kind === 'text' ? `${title} ${view.text}` : title;
-        refused.set(callId ?? what, { what, reason: detail ?? 'It needs approval.', flag });
-        tellUser(`Refused, with nobody to ask: ${what}${flag ? `\n  To allow it: ${flag}` : ''}`);
-      } else if (flag) tellUser(`To go further, raise ${flag}.`);
-      queueMicrotask(() =>
-        answer(event.id, { key: 'n', by: 'headless mode', reason: kind === 'permission' ? NOBODY : undefined }),
-      );
-    }
-    if (event.type !== 'entry' || event.entry.type !== 'message' || event.entry.message.role !== 'result') return;
-    const { callId, outcome, content, view } = event.entry.message;
-    const inChild = view.kind === 'subagent' && view.calls.find((call) => call.status === 'refused');
-    if (inChild) refused.set(callId, { what: `${inChild.name} ${inChild.subject}`, reason: 'Refused in a subagent.' });
-    if (outcome !== 'refused' || refused.has(callId)) return;
-    const call = callsOf(store.getState().history).findLast(({ id }) => id === callId);
-    refused.set(callId, { what: `${call?.name} ${subjectOf(call?.input ?? {})}`, reason: textOf(content) });
-  });
-  return refused;
 }

@@ -7,8 +7,10 @@ const SILENCE_MS = 1000;
 /** What was piped in, to its end. A terminal or /dev/null gives nothing. */
 export async function readPipedInput(): Promise<string> {
   if (fstatSync(0).isCharacterDevice()) return '';
+  let hinted = false;
   const hint = setTimeout(() => {
-    process.stderr.write('Waiting for the end of piped input. Add </dev/null if there is none.\n');
+    if (!hinted) process.stderr.write('Waiting for the end of piped input. Add </dev/null if there is none.\n');
+    hinted = true;
   }, SILENCE_MS);
   const chunks: Buffer[] = [];
   let size = 0;

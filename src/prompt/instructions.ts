@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readSettingsText } from '../config/json-file.ts';
 import { foldersUpFrom, isInside, type Paths } from '../config/paths.ts';
 import { messageOf } from '../core/errors.ts';
@@ -41,15 +41,18 @@ export function createInstructions(paths: Paths, notify: Notify) {
 
   return {
     touch,
-    /** Has every file read again. One that is gone stays listed, with no text. */
-    refresh() {
+    /** Has every file read again, also those that the model heard of before a resume. One that is gone has no text. */
+    refresh(heardOf: string[]) {
       looked.clear();
-      for (const file of texts.keys()) texts.set(file, '');
+      for (const file of heardOf) touch(dirname(file));
+      for (const file of [...texts.keys(), ...heardOf]) texts.set(file, '');
     },
     /** By file, outermost first. */
     all(): Record<string, string> {
-      for (const folder of folders) if (!looked.has(folder)) read(folder);
-      for (const folder of folders) looked.add(folder);
+      for (const folder of folders) {
+        if (!looked.has(folder)) read(folder);
+        looked.add(folder);
+      }
       return Object.fromEntries(texts);
     },
   };

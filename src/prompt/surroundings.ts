@@ -1,7 +1,8 @@
-import { dirname } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import type { Surroundings } from '../agent/turn.ts';
 import type { Paths } from '../config/paths.ts';
 import type { Effect } from '../core/tool.ts';
+import { toldOf } from '../store/selectors.ts';
 import type { Store } from '../store/store.ts';
 import { readGitState } from './git.ts';
 import { createInstructions } from './instructions.ts';
@@ -41,7 +42,9 @@ export function createSurroundings(paths: Paths, store: Store, news: () => strin
       for (const folder of effects.flatMap(foldersOf)) instructions.touch(folder);
     },
   };
-  return { ...surroundings, basics, refresh: instructions.refresh };
+  // The topic of instructions is their file.
+  const refresh = () => instructions.refresh([...toldOf(store.getState().history).keys()].filter(isAbsolute));
+  return { ...surroundings, basics, refresh };
 }
 
 function foldersOf(effect: Effect): string[] {

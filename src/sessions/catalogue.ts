@@ -7,7 +7,7 @@ import { parseHeader } from './format.ts';
 const EXTENSION = '.jsonl';
 const LONGEST_HEADER = 8192;
 
-export interface Saved {
+interface Saved {
   id: string;
   file: string;
   changedAt: number;
@@ -28,7 +28,9 @@ function savedIn(folder: string, idPrefix = ''): Saved[] {
     .flatMap((name) => {
       const file = join(folder, name);
       const stats = statSync(file, { throwIfNoEntry: false });
-      return stats?.size ? { id: name.slice(0, -EXTENSION.length), file, changedAt: stats.mtimeMs } : [];
+      return stats?.isFile() && stats.size > 0
+        ? { id: name.slice(0, -EXTENSION.length), file, changedAt: stats.mtimeMs }
+        : [];
     });
 }
 
@@ -44,13 +46,20 @@ export function findSaved(paths: Paths, id: string): Saved {
   return found;
 }
 
+/** One damaged file must not spoil the list. */
 export function titleOf({ file }: Saved): string {
+  try {
+    return String(parseHeader(startOf(file))?.title ?? '(damaged)');
+  } catch {
+    return '(cannot be read)';
+  }
+}
+
+function startOf(file: string): Buffer {
   const start = Buffer.allocUnsafe(LONGEST_HEADER);
   const descriptor = openSync(file, 'r');
   try {
-    const length = readSync(descriptor, start);
-    const end = start.subarray(0, length).indexOf('\n');
-    return parseHeader(start.toString('utf8', 0, end < 0 ? length : end))?.title ?? '(damaged)';
+    return start.subarray(0, readSync(descriptor, start));
   } finally {
     closeSync(descriptor);
   }

@@ -26,6 +26,11 @@ export function savedModeOf(log: History): Mode | undefined {
   return last?.type === 'settings' && last.mode !== 'yolo' ? last.mode : undefined;
 }
 
+export function savedModelOf(log: History): string | undefined {
+  const last = log.findLast((entry) => entry.type === 'settings' && entry.model);
+  return last?.type === 'settings' ? last.model : undefined;
+}
+
 export interface CallRecord {
   id: string;
   name: string;

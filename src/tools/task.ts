@@ -5,7 +5,7 @@ import { listing } from '../skills/listing.ts';
 
 const LISTING_BYTES = 1500;
 
-export type Delegate = (prompt: string, agent: Subagent | undefined, context: ToolContext) => Promise<ToolResult>;
+type Delegate = (prompt: string, agent: Subagent | undefined, context: ToolContext) => Promise<ToolResult>;
 
 export function taskTool(agents: Subagent[], delegate: Delegate) {
   const kinds =

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { AgentOptions } from '../agent/handle.ts';
 import { createQuestions } from '../agent/questions.ts';
 import { answerLostCalls } from '../agent/transcript.ts';
+import { createMask } from '../config/mask.ts';
 import { createModelSwitch } from '../config/model-switch.ts';
 import { type Launch, loadSetup, type Setup } from '../config/setup.ts';
 import type { Conversation } from '../core/command.ts';
@@ -21,20 +22,23 @@ export async function createBase(given: Launch, wanted: Conversation, options: A
   const { paths } = launch;
   const setup = await loadSetup(launch);
 
+  const mask = createMask(launch.env, setup);
+
   const session = openSession(paths, wanted);
   const store = createStore(
     {
       conversationId: session.id,
       cwd: paths.cwd,
-      mode: launch.flags.mode ?? savedModeOf(session.log) ?? setup.settings.mode,
+      mode: wanted.mode ?? launch.flags.mode ?? savedModeOf(session.log) ?? setup.settings.mode,
       sandbox: 'checking',
       trustUnknown: setup.project.trusted === undefined,
       demo: Boolean(demo),
     },
     session.log,
   );
+  const notify: Notify = (level, text) => store.notify(level, mask(text));
   if (options.listener) store.onEvent(options.listener);
-  tellOfSetup(setup, store.notify, options.watched);
+  tellOfSetup(setup, notify, options.watched);
 
   const models = createModelSwitch(launch, setup, store);
   const provider = demo ? () => demo.provider : models.provider;
@@ -44,7 +48,7 @@ export async function createBase(given: Launch, wanted: Conversation, options: A
   answerLostCalls(store);
   if (launch.debug) {
     const file = join(given.paths.state, 'debug', `${session.id}.jsonl`);
-    (await import('../frontends/debug-log.ts')).writeDebugLog(store, file, models.mask);
+    (await import('../frontends/debug-log.ts')).writeDebugLog(store, file, mask);
     store.notify('info', `The debug log is ${file}`);
   }
 
@@ -56,10 +60,10 @@ export async function createBase(given: Launch, wanted: Conversation, options: A
     env: setup.commandEnv,
     session,
     store,
-    notify: store.notify,
+    notify,
     models,
     provider,
-    mask: models.mask,
+    mask,
     isDemo: Boolean(demo),
     ...createQuestions(store),
     mode: () => store.getState().status.mode,
