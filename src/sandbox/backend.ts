@@ -2,6 +2,13 @@ import type { Server } from 'node:net';
 import type { PathPolicy } from '../core/permission.ts';
 import type { Entrance } from '../shell/confinement.ts';
 
+export interface Failures {
+  /** Whether one was to another machine. Undefined where the system does not say. */
+  remote?: boolean;
+  /** If one was to loopback, the ports on which the user's own servers listen. */
+  usersPorts: number[];
+}
+
 /** One system's way to confine commands. */
 export interface Backend {
   /** Listens on the loopback that commands see. */
@@ -15,7 +22,7 @@ export interface Backend {
   confine(policy: PathPolicy, cwd: string): Omit<Entrance, 'env'>;
   /** Lets the user's browser reach the servers that commands run. Returns the ports that are already taken outside. */
   publishPorts(): Promise<number[]>;
-  /** How many connections have failed so far, where the system counts them. */
-  failedConnections(): number | undefined;
+  /** The connections that failed since the last call. */
+  takeFailures(): Failures;
   close(): void;
 }

@@ -43,6 +43,7 @@ export async function startBubblewrap(): Promise<Backend> {
     throw new Unavailable(`The sandbox cannot be entered: ${messageOf(error)}`, namespaceFix());
   });
   const ports = publishPorts(holder.pid, relay, proxyListener);
+  let failed = { remote: 0, local: 0 };
 
   return {
     proxyListener,
@@ -63,12 +64,10 @@ export async function startBubblewrap(): Promise<Backend> {
       return { prefix, version };
     },
     publishPorts: ports.update,
-    failedConnections() {
-      const rows = readProc(`${holder.pid}/net/snmp`).split('\n');
-      const cells = (parity: number) => rows.flatMap((row, index) => (index % 2 === parity ? row.split(' ') : []));
-      const [names, values] = [cells(0), cells(1)];
-      const count = (name: string) => Number(values[names.indexOf(name)] ?? 0);
-      return count('OutNoRoutes') + count('AttemptFails');
+    takeFailures() {
+      const before = failed;
+      failed = countFailures(holder.pid);
+      return { remote: failed.remote > before.remote, usersPorts: failed.local > before.local ? ports.outside() : [] };
     },
     close() {
       ports.close();
@@ -77,6 +76,15 @@ export async function startBubblewrap(): Promise<Backend> {
       holder.close();
     },
   };
+}
+
+/** The kernel's counters come as a row of names, then a row of values. */
+function countFailures(pid: number) {
+  const rows = readProc(`${pid}/net/snmp`).split('\n');
+  const cells = (parity: number) => rows.flatMap((row, index) => (index % 2 === parity ? row.split(' ') : []));
+  const [names, values] = [cells(0), cells(1)];
+  const count = (name: string) => Number(values[names.indexOf(name)] ?? 0);
+  return { remote: count('OutNoRoutes'), local: count('AttemptFails') };
 }
 
 /** When it ends, as it does with the agent, the kernel kills everything inside. */
@@ -103,7 +111,8 @@ async function startHolder(bwrap: string) {
   const pid: number = JSON.parse(await info)['child-pid'];
   return {
     pid,
-    isAlive: () => child.exitCode === null && child.signalCode === null,
+    // The namespaces go a moment before the exit is reported.
+    isAlive: () => child.exitCode === null && child.signalCode === null && existsSync(`/proc/${pid}/ns/ipc`),
     close: () => void child.kill('SIGKILL'),
   };
 }

@@ -1,22 +1,21 @@
 import { existsSync } from 'node:fs';
 import type { PathPolicy } from '../core/permission.ts';
 import type { CallResult } from '../shell/confinement.ts';
+import type { Failures } from './backend.ts';
 
 export interface Circumstances {
   policy: PathPolicy;
   home: string | undefined;
-  tempDir: string;
   refusedHosts: string[];
-  /** Undefined where the system does not say. */
-  connectionFailed: boolean | undefined;
+  failures: Failures;
   takenPorts: number[];
   /** Protected paths that a command created, and that were moved aside. */
   undone: string[];
 }
 
 const WRITE_FAILED = /read-only file system|EROFS|resource busy|EBUSY|operation not permitted|EPERM/i;
-const CONNECTION_FAILED =
-  /connection refused|network is unreachable|could(?: not|n't) (?:resolve|connect)|failure in name resolution|ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND/i;
+const NO_ROUTE = /network is unreachable|ENETUNREACH/i;
+const NO_DNS = /could(?: not|n't) resolve|failure in name resolution|EAI_AGAIN|ENOTFOUND/i;
 const SOCKET_FAILED =
   /\.sock\b|\.s\.PGSQL|docker daemon|connect to (?:the )?bus|authentication agent|error connecting to|open display/i;
 const PRIVILEGE_FAILED = /no new privileges|must be owned by uid 0|sudo: .*(?:uid|sudoers)/i;
@@ -24,7 +23,7 @@ const WAY_OUT = 'If the task needs it, run the command again with unsandboxed: t
 
 /** Tells the model what the sandbox blocked and why. The kernel does not say, so much of it is read from the output. */
 export function explain({ command, output, failed }: CallResult, found: Circumstances): string[] {
-  const { policy, refusedHosts, tempDir } = found;
+  const { policy, refusedHosts, failures } = found;
   const text = `${command}\n${output}`;
   const uncovered = policy.visible
     .reduce((rest, path) => rest.replaceAll(path, ''), text)
@@ -33,15 +32,19 @@ export function explain({ command, output, failed }: CallResult, found: Circumst
     (path) => spellings(path, found.home).some((it) => uncovered.includes(it)) && existsSync(path),
   );
 
+  // A refused connection is most often the model's own server, not yet up, which the sandbox has no part in.
+  const usersPort = failures.usersPorts.find((port) => new RegExp(`\\b${port}\\b`).test(text));
+
   const blocked = [
     WRITE_FAILED.test(output) &&
       (failed || /read-only file system/i.test(output)) &&
-      `Commands can write only to the workspace and $TMPDIR (${tempDir}); git's hooks and config and the agent's settings are read-only.`,
+      "Commands can write only to the workspace, /tmp and $TMPDIR; git's hooks and config and the agent's settings are read-only.",
     hidden.length > 0 && `${hidden.join(', ')} may hold secrets, and is hidden.`,
     found.undone.length > 0 && `${found.undone.join(', ')} is protected, and was moved aside.`,
     refusedHosts.length === 0 &&
-      (CONNECTION_FAILED.test(output) ? found.connectionFailed !== false : failed && found.connectionFailed) &&
-      "A connection failed. Commands reach only servers started in the sandbox, and HTTP(S) through $HTTPS_PROXY; ssh, DNS and services on the user's machine are out of reach.",
+      (failed ? failures.remote || NO_DNS.test(output) : failures.remote && NO_ROUTE.test(output)) &&
+      'Other machines can be reached only by HTTP(S) through $HTTPS_PROXY, not by ssh, DNS or a direct connection.',
+    usersPort && `The server on port ${usersPort} is the user's own, and out of reach.`,
     failed && SOCKET_FAILED.test(output) && "The user's Unix sockets (Docker, ssh-agent, databases) are out of reach.",
     failed && PRIVILEGE_FAILED.test(output) && 'Commands cannot gain privileges.',
   ].filter(Boolean);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
+import { listenersOf } from '../shell/listening.ts';
 import { readProc } from '../shell/processes.ts';
 import type { Relay } from './relay.ts';
 
@@ -8,7 +9,6 @@ const POLL_MS = 250;
 const MAX_PORTS = 100;
 /** The relay outlives the last server by this long, for connections that are still open. */
 const LINGER_MS = 30_000;
-const LISTENING = /^ *\d+: (\w+):(\w+) \w+:\w+ 0A /gm;
 
 /** Mirrors each port that listens in the network of process `pid` on the user's loopback, and nowhere else. */
 export function publishPorts(pid: number, relay: Relay, proxyListener: Server) {
@@ -60,6 +60,11 @@ export function publishPorts(pid: number, relay: Relay, proxyListener: Server) {
       for (const port of untold) taken.set(port, true);
       return untold;
     },
+    /** The ports of the user's own servers. */
+    outside: () =>
+      listenersOf('self')
+        .map(({ port }) => port)
+        .filter((port) => !published.has(port)),
     close(): void {
       closed = true;
       clearInterval(timer);
@@ -75,11 +80,11 @@ function listeners(pid: number): Map<number, string> {
   for (const [version, idle] of [['6', 0] as const, ['', 1] as const]) {
     const count = /TCP6?: inuse (\d+)/.exec(readProc(`${pid}/net/sockstat${version}`))?.[1];
     if (Number(count ?? 0) <= idle) continue;
-    for (const [, address = '', port] of readProc(`${pid}/net/tcp${version}`).matchAll(LISTENING)) {
+    for (const { address, port } of listenersOf(pid, [`tcp${version}`])) {
       // An IPv4 address, or one mapped into IPv6, is four bytes in reverse.
       const isV4 = !version || address.slice(16, 24) === 'FFFF0000';
       const host = isV4 ? Buffer.from(address.slice(-8), 'hex').reverse().join('.') : '::1';
-      found.set(Number(`0x${port}`), host);
+      found.set(port, host);
     }
   }
   return found;

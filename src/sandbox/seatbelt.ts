@@ -54,7 +54,7 @@ export async function startSeatbelt(tempDir: string): Promise<Backend> {
     isAlive: () => true,
     confine: (policy) => ({ prefix: ['/usr/bin/sandbox-exec', ...seatbeltArguments(policy, tempDir), '/usr/bin/env'] }),
     publishPorts: async () => [],
-    failedConnections: () => undefined,
+    takeFailures: () => ({ usersPorts: [] }),
     close: () => void proxyListener.close(),
   };
 }

@@ -44,15 +44,14 @@ export async function openSession(options: SandboxOptions) {
     backend.close();
     throw error;
   }
+  backend.takeFailures(); // Those of the proof.
   let restarting: Promise<void> | undefined;
-  let failedConnections = backend.failedConnections();
 
   /** A command can end the sandbox, as with `kill -9 -1`. The next one gets another. */
   async function restart(): Promise<void> {
     try {
       backend.close();
       backend = await start();
-      failedConnections = 0;
     } finally {
       restarting = undefined;
     }
@@ -77,14 +76,11 @@ export async function openSession(options: SandboxOptions) {
     },
 
     async review(result: CallResult): Promise<string[]> {
-      const before = failedConnections;
-      failedConnections = backend.failedConnections();
       return explain(result, {
         policy: options.policy(),
         home: options.env.HOME,
-        tempDir,
         refusedHosts: proxy.takeRefused(),
-        connectionFailed: failedConnections === undefined ? undefined : failedConnections !== before,
+        failures: backend.takeFailures(),
         takenPorts: await backend.publishPorts(),
         undone: git.after(),
       });

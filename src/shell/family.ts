@@ -71,7 +71,10 @@ export class Family {
     for (let elapsed = 0; elapsed < GIVE_UP_MS && this.isAlive(); elapsed = performance.now() - startedAt) {
       const due = ESCALATION.filter(([, after]) => after <= elapsed).length;
       if (due > sent || due === ESCALATION.length) {
-        for (const member of this.members()) signal(member.pid, gentlest(member, due - 1));
+        for (const member of this.members()) {
+          signal(member.pid, gentlest(member, due - 1));
+          signal(member.pid, 'SIGURG'); // Ends the command's own bash after its current program. Others ignore it.
+        }
         sent = due;
       }
       await sleep(elapsed < 20 ? 1 : 10);

@@ -1,5 +1,5 @@
 import type { Job } from '../core/terminal.ts';
-import { oneLine } from '../core/text.ts';
+import { clip, oneLine } from '../core/text.ts';
 import type { Run } from './run.ts';
 
 /** How many ended jobs stay readable. */
@@ -22,6 +22,7 @@ export interface Task {
   told?: boolean;
   /** The run's activity when the model last heard that it waits for input. */
   promptTold?: number;
+  portsTold?: boolean;
 }
 
 export type Jobs = ReturnType<typeof createJobs>;
@@ -52,6 +53,7 @@ export function createJobs(onJobs: (jobs: Job[]) => void) {
       const id = ++lastId;
       const { run, callId, command } = task;
       task.jobId = id;
+      run.isJob = true;
       tasks.set(id, task);
       const show = () => {
         if (run.finalView) task.endedAt ??= Date.now();
@@ -77,7 +79,7 @@ export function createJobs(onJobs: (jobs: Job[]) => void) {
         const name = `job ${task.jobId} (${oneLine(task.command, 80)})`;
         if (task.endedAt) {
           task.told = true;
-          return `${name} ${howItEnded(task.run)}.`;
+          return `${name} ${howItEnded(task.run)}.${lastWords(task.run)}`;
         }
         // Only once: a server with keyboard shortcuts waits anew after every line that it logs.
         if (task.run.waitingFor !== 'input' || task.promptTold !== undefined) return [];
@@ -89,3 +91,10 @@ export function createJobs(onJobs: (jobs: Job[]) => void) {
 }
 
 export const howItEnded = (run: Run): string => (run.isStopped ? 'was killed' : `ended with exit code ${run.status}`);
+
+/** Why a job failed is the first thing that the model would ask. */
+function lastWords(run: Run): string {
+  if (!run.status || run.isStopped) return '';
+  const end = run.output.transcript.tail().text.trimEnd().split('\n').slice(-10).join('\n');
+  return end && ` Its output ends:\n${clip(end, 2000)}`;
+}

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { SYSTEM_ENV } from './environment.ts';
 
 export interface Process {
@@ -30,6 +30,22 @@ export function readProc(path: string): string {
     return readFileSync(`/proc/${path}`, 'utf8');
   } catch {
     return '';
+  }
+}
+
+export function linkOf(pid: number, fd: number): string {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/${fd}`);
+  } catch {
+    return '';
+  }
+}
+
+export function descriptorsOf(pid: number): number[] {
+  try {
+    return readdirSync(`/proc/${pid}/fd`).map(Number);
+  } catch {
+    return [];
   }
 }
 

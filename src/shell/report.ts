@@ -11,26 +11,30 @@ export async function report(
 ): Promise<ToolResult> {
   const { run } = task;
   const { note, summary, outcome = 'ok', ifSilent = '(no output)' } = ending;
+  const typed = run.keyboard.userTyped ? ['The user typed into this terminal'] : [];
+  run.keyboard.userTyped = false;
   const text = (await run.output.read(!run.finalView)).trimEnd();
   const result = { command: task.command, output: text, failed: outcome === 'error' };
   const blocked = (task.sandboxed && (await shell.options.sandbox?.review(result))) || [];
   const view = run.finalView ?? (await run.output.view());
   return {
-    content: [text || ifSilent, ...[note, ...blocked].map((line) => `[${line}]`)].join('\n'),
+    content: [text || ifSilent, ...[...typed, note, ...blocked].map((line) => `[${line}]`)].join('\n'),
     view: { ...view, summary: summary ?? view.summary },
     outcome,
   };
 }
 
-/** How a job that has not ended stands. The model has then heard of its prompt, if it shows one. */
+/** How a job that has not ended stands. The model has then heard of its prompt and its ports. */
 export function describeRunning(task: Task): string {
   const { run, jobId } = task;
   if (run.waitingFor) task.promptTold = run.activity;
+  task.portsTold = run.ports.length > 0;
   if (run.waitingFor === 'password') {
     return `job ${jobId} is waiting for a password, and no user is here to type one. Kill it, unless you were given the password`;
   }
   if (run.waitingFor) return `job ${jobId} is waiting for input: answer or kill it with the job tool`;
-  return `job ${jobId} is running${run.isInteractive ? ', and takes keys through the job tool' : ''}`;
+  if (run.isInteractive) return `job ${jobId} is running, and takes keys through the job tool`;
+  return `job ${jobId} is running${task.portsTold ? `, and listens on port ${run.ports.join(', ')}` : ''}`;
 }
 
 /** While the user holds the keyboard, or is asked for a password or a permission, the model and the clock wait. */

@@ -3,15 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TerminalView } from '../core/view.ts';
 import type { Bash } from './bash.ts';
 import type { Snapshot } from './carried.ts';
-import type { Drawing } from './emulator.ts';
-import type { Family } from './family.ts';
+import { Frames } from './frames.ts';
+import { Keyboard } from './keyboard.ts';
+import { portsOf } from './listening.ts';
 import { Output, type OutputOptions } from './output.ts';
 import { type Pty, SIZE, type Size } from './pty.ts';
-import { afterEditing, findPrompt, hidesTyping, type Prompt } from './waiting.ts';
+import { findPrompt, type Prompt } from './waiting.ts';
 
-const FRAME_MS = 33;
 /** How long a command must be silent before we ask what it waits for. */
 const SILENCE_MS = 100;
+/** How long a program that listens to the keyboard gets to print its first prompt. */
+const START_MS = 350;
 /** How often its processes are looked at, while a call waits for it and while none does. */
 const LOOK_MS = { attended: 100, alone: 350 };
 /** Reading the terminal's modes starts a program, so most looks leave alone what is known already. */
@@ -36,6 +38,7 @@ export interface RunOptions extends OutputOptions {
 export class Run extends EventEmitter {
   readonly startedAt = Date.now();
   readonly output: Output;
+  readonly keyboard: Keyboard;
   /** The command's exit status. Its descendants may live on. */
   status: number | undefined;
   /** Set once nothing is left. */
@@ -43,6 +46,11 @@ export class Run extends EventEmitter {
   waitingFor: Prompt | undefined;
   /** It keeps painting the screen and takes single keys, as a game does, so it may never go silent. */
   isInteractive = false;
+  /** Where it listens. Looked for while a call waits for a job, until there is one. */
+  ports: number[] = [];
+  /** For how many looks in a row none of its processes was at work. */
+  idleLooks = 0;
+  isJob = false;
   /** Whether the user has the keyboard. */
   held = false;
   /** How many calls wait for it. */
@@ -50,14 +58,10 @@ export class Run extends EventEmitter {
   /** Grows with each piece of output or input, so that a new prompt can be told from an old one. */
   activity = 0;
   private readonly pty: Pty;
-  private readonly family: Family;
-  private drawing: Drawing | undefined;
+  private readonly frames: Frames;
   private activeAt = performance.now();
   private sinceLook = 0;
   private looks = 0;
-  /** The line that the user is typing unseen. */
-  private typed = '';
-  private frameTimer: NodeJS.Timeout | undefined;
   private lookTimer: NodeJS.Timeout;
   private stopping: Promise<void> | undefined;
   private ending: Promise<void> | undefined;
@@ -66,14 +70,15 @@ export class Run extends EventEmitter {
     super();
     const { bash } = options;
     this.pty = bash.pty;
-    this.family = bash.family;
     this.output = new Output(options, (answer) => this.pty.write(answer));
+    this.keyboard = new Keyboard(bash.pty, options.onSecret);
+    this.frames = new Frames(this.output, () => this.emit('change'));
     bash.run(options.setup, options.command, {
       onText: (text) => this.receive(text),
       onStatus: (status) => void this.finish(status),
     });
     this.lookTimer = setTimeout(() => this.look(), LOOK_MS.attended);
-    this.scheduleFrame();
+    this.frames.request();
   }
 
   get isStopped(): boolean {
@@ -82,23 +87,19 @@ export class Run extends EventEmitter {
 
   view(timeoutSeconds?: number): TerminalView {
     if (this.finalView) return this.finalView;
-    const { lines = [], cursor, fullScreen = false } = this.drawing ?? {};
+    const { lines = [], cursor, fullScreen = false } = this.frames.latest ?? {};
     const live = { id: this.options.id, cursor, fullScreen, waitingFor: this.waitingFor, timeoutSeconds };
     return { kind: 'terminal', lines, live };
   }
 
   type(keys: string): void {
     this.noteActivity();
-    this.pty.write(this.output.encodeKeys(keys));
+    this.keyboard.type(this.output.encodeKeys(keys));
   }
 
   /** Keys from the user, whose passwords stay out of the output even if the command prints them. */
   typeAsUser(keys: string): void {
-    const lines = (this.typed + keys).split(/[\r\n]/);
-    this.typed = lines.pop() ?? '';
-    if (lines[0] && hidesTyping(this.pty.modes(), this.output.transcript.openLine())) {
-      this.options.onSecret(afterEditing(lines[0]));
-    }
+    this.keyboard.noteUsersKeys(keys, () => this.output.transcript.openLine());
     this.type(keys);
   }
 
@@ -108,7 +109,7 @@ export class Run extends EventEmitter {
     this.held = size !== undefined;
     this.pty.resize(size ?? SIZE);
     this.output.resize(size ?? SIZE);
-    this.scheduleFrame();
+    this.frames.request();
     this.emit('change');
   }
 
@@ -122,21 +123,21 @@ export class Run extends EventEmitter {
   private receive(text: string): void {
     if (!text) return;
     this.output.write(text);
-    if (this.waitingFor !== 'password') this.typed = '';
+    this.keyboard.noteOutput(text, this.waitingFor === 'password');
     this.sinceLook += text.length;
     if (this.sinceLook > FLOOD && !this.output.bareNewlines && !this.output.fullScreen) {
       this.output.bareNewlines = true;
       this.pty.stopTranslating();
     }
     this.noteActivity();
-    this.scheduleFrame();
+    this.frames.request(this.sinceLook > FLOOD);
   }
 
   private noteActivity(): void {
     this.activity++;
     this.activeAt = performance.now();
     // A password prompt stays one while it draws a star for each key.
-    if (this.waitingFor === 'input' || !this.typed) this.setPrompt(undefined);
+    if (this.waitingFor === 'input' || !this.keyboard.isMidLine) this.setPrompt(undefined);
   }
 
   private setPrompt(prompt: Prompt | undefined): void {
@@ -145,30 +146,25 @@ export class Run extends EventEmitter {
     this.emit('change');
   }
 
-  private scheduleFrame(): void {
-    if (this.frameTimer || this.ending || !this.output.isLive) return;
-    this.frameTimer = setTimeout(
-      async () => {
-        this.frameTimer = undefined;
-        this.drawing = await this.output.draw();
-        if (!this.ending) this.emit('change');
-      },
-      this.sinceLook > FLOOD ? 3 * FRAME_MS : FRAME_MS,
-    );
-  }
-
   private look(): void {
     if (this.stopping) return;
     const startedAt = performance.now();
-    const members = this.family.members();
+    const members = this.options.bash.family.members();
     if (this.status !== undefined && members.length === 0) return void this.end();
 
     const isThorough = ++this.looks % THOROUGH_EVERY === 0;
     if (startedAt - this.activeAt >= SILENCE_MS && (isThorough || !this.waitingFor)) {
-      this.setPrompt(findPrompt(members, this.pty, this.output.transcript.openLine()));
+      const isStarting = this.activity === 0 && startedAt - this.activeAt < START_MS;
+      const owesOutput = isStarting || (this.keyboard.awaitsAnswer && !this.output.paints);
+      this.setPrompt(findPrompt(members, this.pty, this.output.transcript.openLine(), owesOutput));
     }
     if (isThorough && this.output.paints && !this.isInteractive) {
       this.isInteractive = !this.pty.modes().lines;
+      this.emit('change');
+    }
+    this.idleLooks = members.some(({ state }) => state === 'R' || state === 'D') ? 0 : this.idleLooks + 1;
+    if (this.isJob && this.attended && this.ports.length === 0) {
+      this.ports = portsOf(members);
       this.emit('change');
     }
     this.sinceLook = 0;
@@ -181,10 +177,10 @@ export class Run extends EventEmitter {
     if (this.stopping || this.ending || this.status !== undefined) return;
     const snapshots = this.options.bash.snapshots();
     if (snapshots) this.options.onState(snapshots);
-    let alive = this.family.isAlive();
+    let alive = this.options.bash.family.isAlive();
     if (alive) {
       await sleep(STRAGGLER_MS);
-      alive = this.family.isAlive();
+      alive = this.options.bash.family.isAlive();
     }
     if (alive) {
       this.status = status;
@@ -196,14 +192,14 @@ export class Run extends EventEmitter {
     this.ending ??= (async () => {
       clearTimeout(this.lookTimer);
       this.options.bash.close();
-      clearTimeout(this.frameTimer);
+      this.frames.stop();
       this.output.transcript.end();
       const view = await this.output.view();
       this.output.dispose();
       this.status ??= status;
       const summary = this.stopping ? 'stopped' : this.status ? `exit ${this.status}` : undefined;
       this.finalView = { ...view, summary };
-      this.drawing = this.waitingFor = undefined;
+      this.frames.latest = this.waitingFor = undefined;
       this.held = false;
       this.emit('change');
     })();

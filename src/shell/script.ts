@@ -33,8 +33,8 @@ const RUNNER = [
   'eval "$__agent_setup" 2>/dev/null',
   QUIET_SNAPSHOT,
   `builtin trap '${QUIET_SNAPSHOT}' EXIT`,
-  // Otherwise bash goes on to the next statement when the program that it waits for handles the signal.
-  "builtin trap 'builtin exit 130' INT",
+  // Bash goes on to the next statement if the program that it waits for handles SIGINT, so a stop also sends this.
+  "builtin trap 'builtin exit 130' URG",
   'builtin eval -- "$__agent_command"',
   '{ __agent_status=$?; } 2>/dev/null',
   // The command may have replaced the trap.

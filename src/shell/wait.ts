@@ -3,7 +3,7 @@ import type { Run } from './run.ts';
 /** The longest that the model may wait in one call. */
 export const MAX_SECONDS = 3600;
 
-/** `finished` is the command, whose descendants may live on; `prompt` is a question for the model. */
+/** `finished` is the command, whose descendants may live on; `prompt` is something for the model. */
 export type Waited = 'finished' | 'prompt' | 'time' | 'interrupted';
 
 export interface WaitOptions {
@@ -13,7 +13,7 @@ export interface WaitOptions {
   isFinished(): boolean;
   /** Whether it is up to the user to type. */
   isUsersTurn(): boolean;
-  /** Whether the model should hear of a prompt now. */
+  /** Whether the model should hear from it now, as of a prompt. */
   isModelsTurn(): boolean;
   onChange(): void;
 }

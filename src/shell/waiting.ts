@@ -1,5 +1,5 @@
-import { closeSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
-import { type Process, readProc } from './processes.ts';
+import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { linkOf, type Process, readProc } from './processes.ts';
 import type { Pty } from './pty.ts';
 
 export type Prompt = 'input' | 'password';
@@ -19,11 +19,14 @@ const MAX_DESCRIPTORS = 1024;
 const ASKS_FOR_SECRET = /\b(pass(word|phrase|code)|secret|token|api key|pin)\b[^\n]{0,80}[:?›»]\s*[*•]*\s*$/i;
 const LOOKS_LIKE_PROMPT = /[:?>\])$#] ?$/;
 
-/** What a command that has gone silent waits for, if anything. `line` is the text before its cursor. */
-export function findPrompt(members: Process[], pty: Pty, line: string): Prompt | undefined {
+/**
+ * What a command that has gone silent waits for, if anything. `line` is the text before its cursor, and `owesOutput`
+ * says that it has printed nothing of its own since it started or was given a line.
+ */
+export function findPrompt(members: Process[], pty: Pty, line: string, owesOutput: boolean): Prompt | undefined {
   const found = members.filter(({ foreground }) => foreground).flatMap(({ pid }) => callsOnKeyboard(pid, pty.device));
-  // An event loop may listen to the keyboard all along, so it waits only once nothing else is at work.
-  const isBusy = members.some(({ state }) => state === 'R');
+  // An event loop may listen to the keyboard all along, so it waits only once it has spoken and nothing is at work.
+  const isBusy = (owesOutput && !line) || members.some(({ state }) => state === 'R');
   if (found.length === 0 || (isBusy && !found.includes('read'))) return undefined;
   const modes = pty.modes();
   if (hidesTyping(modes, line)) return 'password';
@@ -81,22 +84,4 @@ function readMemory(pid: number, address: number, length: number): Buffer {
     closeSync(fd);
   }
   return bytes;
-}
-
-function linkOf(pid: number, fd: number): string {
-  try {
-    return readlinkSync(`/proc/${pid}/fd/${fd}`);
-  } catch {
-    return '';
-  }
-}
-
-/** A typed line as the program receives it: Backspace takes a character back, and Ctrl+U or Ctrl+C all of them. */
-export function afterEditing(keys: string): string {
-  const line: string[] = [];
-  for (const key of keys.replace(/^.*[\x03\x15]/s, '')) {
-    if (key === '\x7f' || key === '\b') line.pop();
-    else line.push(key);
-  }
-  return line.join('');
 }

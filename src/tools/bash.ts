@@ -5,8 +5,8 @@ import { describeRunning, isWithUser, report } from '../shell/report.ts';
 import type { Shell } from '../shell/shell.ts';
 import { MAX_SECONDS, waitFor } from '../shell/wait.ts';
 
-/** Long enough for a background command that cannot start to say so. */
-const BACKGROUND_SECONDS = 0.2;
+/** The longest that a background command gets to fail, to listen on a port or to settle down. */
+const BACKGROUND_SECONDS = 2;
 
 const schema = z.object({
   command: z.string().min(1),
@@ -81,7 +81,7 @@ async function runInBackground(shell: Shell, task: Task, context: ToolContext): 
     seconds: BACKGROUND_SECONDS,
     isFinished: () => false,
     isUsersTurn: () => isWithUser(shell, task),
-    isModelsTurn: () => false,
+    isModelsTurn: () => run.ports.length > 0 || run.idleLooks >= 2,
     onChange: () => context.show(run.view()),
   });
   if (waited === 'interrupted') await run.stop();

@@ -36,15 +36,20 @@ export const jobTool = (shell: Shell) =>
           seconds: Math.min(seconds, MAX_SECONDS),
           isFinished: () => seconds === 0,
           isUsersTurn,
-          isModelsTurn: () => run.waitingFor !== undefined && run.activity !== task.promptTold,
+          isModelsTurn: () =>
+            (run.waitingFor !== undefined && run.activity !== task.promptTold) ||
+            (run.ports.length > 0 && !task.portsTold),
           onChange: () => show(run.view()),
         });
       const withUser = () => isWithUser(shell, task);
 
       await waitUpTo(0, kill ? () => run.held : withUser);
-      const undelivered = input && run.finalView ? '; the input was not typed' : '';
-      if (input && !signal.aborted) run.type(input);
-      const seconds = wait ?? (input ? ANSWER_SECONDS[run.isInteractive ? 'interactive' : 'lines'] : 0);
+      // The input answers what the model last read, which the user may have answered since.
+      const isStale = Boolean(run.finalView) || run.keyboard.userTyped;
+      const undelivered = input && isStale ? '; your input was not typed' : '';
+      if (input && !isStale && !signal.aborted) run.type(input);
+      const answerSeconds = ANSWER_SECONDS[run.isInteractive ? 'interactive' : 'lines'];
+      const seconds = undelivered ? 0 : (wait ?? (input ? answerSeconds : 0));
       if (seconds > 0) await waitUpTo(seconds, withUser);
       if (kill && !signal.aborted) await run.stop();
 
@@ -52,10 +57,9 @@ export const jobTool = (shell: Shell) =>
       if (run.isStopped) await run.stop();
       const ifSilent = '(no new output)';
       const outcome = signal.aborted ? 'interrupted' : run.finalView && run.status && !kill ? 'error' : 'ok';
-      if (!run.finalView)
-        return report(shell, task, { note: describeRunning(task), summary: 'running', outcome, ifSilent });
-      task.told = true;
-      return report(shell, task, { note: `job ${id} ${howItEnded(run)}${undelivered}`, outcome, ifSilent });
+      task.told ||= Boolean(run.finalView);
+      const note = (run.finalView ? `job ${id} ${howItEnded(run)}` : describeRunning(task)) + undelivered;
+      return report(shell, task, { note, summary: run.finalView ? undefined : 'running', outcome, ifSilent });
     },
   });
 

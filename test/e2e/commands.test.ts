@@ -31,7 +31,9 @@ test('a password typed with Ctrl+T reaches the command, and no request or file',
   await app.waitFor('takes them back');
   app.type('hunter2\r');
   await app.waitFor('Signed in.');
-  expect(resultsIn(server.requests[1])).toEqual(['Password: got [hidden]\n[exit code 0]']);
+  expect(resultsIn(server.requests[1])).toEqual([
+    'Password: got [hidden]\n[The user typed into this terminal]\n[exit code 0]',
+  ]);
   expect(existsSync(join(app.cwd, '7'))).toBe(true);
   expect(JSON.stringify([server.requests[1].body, stateFiles(app.home), app.raw])).not.toContain('hunter2');
 });

@@ -39,13 +39,16 @@ describe.skipIf(!hasBubblewrap || !hasCurl)('the network, in bubblewrap', () => 
     expect(await get()).toBe('inside');
     await bash('kill $SERVER');
     await until(async () => (await get()) === 'closed');
+    expect((await bash(`curl -sS localhost:${port}`)).content).not.toContain('Sandbox');
   });
 
   test("the user's own server is out of reach, and the model hears the way through and that its port is taken", async () => {
     const { bash } = sandboxedShell();
     const port = await serve();
     const { content } = await bash(`curl -s 127.0.0.1:${port}`);
-    expect(content).toMatch(/^\(no output\)\n\[exit code 7\]\n\[Sandbox: A connection failed.*unsandboxed: true/);
+    expect(content).toMatch(
+      /^\(no output\)\n\[exit code 7\]\n\[Sandbox: The server on port \d+ is the user's.*unsandboxed: true/,
+    );
     expect((await bash(startServer(port))).content).toContain(`Port ${port} is taken`);
   });
 

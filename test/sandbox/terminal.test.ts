@@ -12,7 +12,9 @@ describe.skipIf(!hasBubblewrap)('the shared terminal, in bubblewrap', () => {
     shell.terminals.type(live.id, 'hunter2\r');
     await shown((view) => view.live?.waitingFor === 'input');
     shell.terminals.type(live.id, '\x03');
-    expect((await answered).content).toBe('Go? y\n20 70\n^Cy [hidden]\n[job 1 ended with exit code 5]');
+    expect((await answered).content).toBe(
+      'Go? y\n20 70\n^Cy [hidden]\n[The user typed into this terminal]\n[job 1 ended with exit code 5]',
+    );
   });
 
   test('an interrupt lets a program clean up, kills one that hides, and spares an earlier job', async () => {

@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobsCommand } from '../../src/commands/jobs.ts';
 import { jobTool } from '../../src/tools/job.ts';
@@ -24,9 +26,22 @@ test('a background job outlasts the timeout, and the model hears of its end once
   expect((await job(1)).content).toBe('(no new output)\n[job 1 is running]');
   await bash('touch go', { timeout: 20 });
   await until(() => shell.running().length === 0);
-  expect(shell.news()).toEqual([expect.stringMatching(/^job 1 \(echo one.*\) ended with exit code 4\.$/)]);
+  expect(shell.news()).toEqual([
+    expect.stringMatching(/^job 1 \(echo one.*\) ended with exit code 4\. Its output ends:\none\ntwo$/),
+  ]);
   expect(shell.news()).toEqual([]);
   expect((await job(1)).content).toBe('two\n[job 1 ended with exit code 4]');
+});
+
+test.runIf(process.platform === 'linux')('a wait ends when a server starts to listen, and names its port', async () => {
+  const { bash, job, cwd } = testShell();
+  const server =
+    'require("net").createServer().listen(0, "127.0.0.1", function () { fs.writeFileSync("port", String(this.address().port)) })';
+  await bash(`${WAIT_FOR_GO}; ${process.execPath} -e '${server}'`, { background: true });
+  await bash('touch go');
+  const { content } = await job(1, { wait: 3600 });
+  await until(() => existsSync(join(cwd, 'port')));
+  await expect.poll(() => `listens on port ${readFileSync(join(cwd, 'port'))}]`).toBe(content.match(/listens.*/)?.[0]);
 });
 
 test('the model kills a job, and is told of one that does not exist', async () => {

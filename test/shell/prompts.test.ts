@@ -31,6 +31,14 @@ describe.runIf(process.platform === 'linux')('what a command is blocked on', () 
     expect(content).toContain('waiting for input');
   });
 
+  test('an event loop that owes an answer is not waiting for input', async () => {
+    const { bash, job } = testShell();
+    await bash(
+      node('process.stdout.write("> "); process.stdin.on("data", () => setTimeout(console.log, 400, "late"))'),
+    );
+    expect((await job(1, { input: 'go\n', wait: 20 })).content).toMatch(/^> go\nlate\n\[job 1 is waiting/);
+  });
+
   test('a command that is merely quiet is left to finish', async () => {
     const { bash } = testShell();
     const quiet = [`printf 'Continue? '; sleep 0.5`, 'sleep 0.5 | cat', node('setTimeout(() => {}, 500)')];
@@ -66,8 +74,16 @@ test('a password prompt waits for the user past the timeout, and what they type 
   await bash('sleep 1');
   shell.terminals.hold(live.id, SIZE);
   shell.terminals.type(live.id, 'hunter3\x7f2\r');
-  expect((await result).content).toBe('Password: got [hidden], 7 long\n[exit code 0]');
+  expect((await result).content).toBe(
+    'Password: got [hidden], 7 long\n[The user typed into this terminal]\n[exit code 0]',
+  );
   expect(JSON.stringify([await result, await bash('echo $A'), seen.views])).not.toContain('hunter');
+});
+
+test('the command goes on after a program that handles a typed Ctrl+C', async () => {
+  const { bash, job } = testShell();
+  await bash(`bash -c 'trap "exit 0" INT; read -p "> "'; echo next`);
+  expect((await job(1, { input: '\x03', wait: 20 })).content).toBe('> ^Cnext\n[job 1 ended with exit code 0]');
 });
 
 test('with nobody watching, a password prompt goes back to the model', async () => {
@@ -75,7 +91,7 @@ test('with nobody watching, a password prompt goes back to the model', async () 
   expect(content).toContain('job 1 is waiting for a password, and no user is here');
 });
 
-test('while the user holds the keyboard the terminal has their size, and the model waits', async () => {
+test('while the user holds the keyboard the terminal has their size, and the model waits and then reads before it types', async () => {
   const { bash, job, shell, seen } = testShell();
   await bash('read a; stty size; read b; stty size; echo $a $b');
   const { id } = seen.jobs[0].view.live;
@@ -84,7 +100,8 @@ test('while the user holds the keyboard the terminal has their size, and the mod
   shell.terminals.type(id, 'user\r');
   await expect.poll(() => seen.jobs[0].view.lines, { timeout: 20_000 }).toContain('20 70');
   shell.terminals.release(id);
-  expect((await answered).content).toContain('30 120\nuser model\n');
+  expect((await answered).content).toMatch(/The user typed[\s\S]*your input was not typed/);
+  expect((await job(1, { input: 'model\n', wait: 20 })).content).toContain('30 120\nuser model\n');
 });
 
 test("the user's own command waits for the user, and Ctrl+C goes to it", async () => {
@@ -92,5 +109,5 @@ test("the user's own command waits for the user, and Ctrl+C goes to it", async (
   const result = userBash('cat; echo went on');
   const { live } = await shown((view) => view.live?.waitingFor === 'input');
   shell.terminals.type(live.id, '\x03');
-  expect((await result).content).toBe('^C\n[exit code 130]');
+  expect((await result).content).toBe('^C\n[The user typed into this terminal]\n[exit code 130]');
 });
