@@ -20,6 +20,8 @@ export class Bash {
   readonly family: Family;
   /** False once it has its command, or has failed without one. */
   isWaiting = true;
+  /** Until then, what bash waits for is our Enter. */
+  hasStarted = false;
   private listener: Listener | undefined;
   private keeperLives = true;
 
@@ -53,13 +55,12 @@ export class Bash {
     appendFileSync(this.file, scriptText(this.mark, setup, command));
     this.family.begin();
     this.isWaiting = false;
-    let echoed = false;
     this.listener = {
       ...listener,
       // The terminal echoes the Enter that starts the command.
-      onText(text) {
-        listener.onText(echoed ? text : text.replace('\r\n', ''));
-        echoed ||= text.includes('\r\n');
+      onText: (text) => {
+        listener.onText(this.hasStarted ? text : text.replace('\r\n', ''));
+        this.hasStarted ||= text.includes('\r\n');
       },
     };
     this.pty.write('\n');

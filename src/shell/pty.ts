@@ -45,13 +45,17 @@ export function openPty(
   });
   pty.onExit(({ exitCode, signal }) => options.onExit(signal ? 128 + signal : exitCode));
 
+  const catchUp = () => {
+    while (socket.read() !== null);
+    for (const bytes of drain(pty.fd)) options.onText(decoder.write(bytes));
+  };
+
   // node-pty destroys its stream while the kernel still holds up to 16 KB of output.
   const destroy = socket.destroy.bind(socket);
   socket.destroy = (error) => {
     if (open) {
       open = false;
-      while (socket.read() !== null);
-      for (const bytes of drain(pty.fd)) options.onText(decoder.write(bytes));
+      catchUp();
     }
     return destroy(error);
   };
@@ -61,6 +65,8 @@ export function openPty(
     device: pty.ptsName,
     write: (keys: string) => void (open && pty.write(keys)),
     resize: (size: Size) => void (open && pty.resize(Math.max(2, size.columns), Math.max(1, size.rows))),
+    /** Delivers now what has been printed so far. */
+    catchUp: () => void (open && catchUp()),
     close: () => void socket.destroy(),
 
     /** Whether typed keys are shown, and whether they arrive a line at a time. */

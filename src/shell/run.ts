@@ -153,10 +153,16 @@ export class Run extends EventEmitter {
     if (this.status !== undefined && members.length === 0) return void this.end();
 
     const isThorough = ++this.looks % THOROUGH_EVERY === 0;
-    if (startedAt - this.activeAt >= SILENCE_MS && (isThorough || !this.waitingFor)) {
+    const isSilent = this.options.bash.hasStarted && startedAt - this.activeAt >= SILENCE_MS;
+    if (isSilent && (isThorough || !this.waitingFor)) {
       const isStarting = this.activity === 0 && startedAt - this.activeAt < START_MS;
       const owesOutput = isStarting || (this.keyboard.awaitsAnswer && !this.output.paints);
-      this.setPrompt(findPrompt(members, this.pty, this.output.transcript.openLine(), owesOutput));
+      const { activity } = this;
+      const prompt = findPrompt(members, this.pty, this.output.transcript.openLine(), owesOutput);
+      // It may have printed its question while the agent was busy. Then it was not silent.
+      if (prompt) this.pty.catchUp();
+      if (this.ending) return;
+      if (this.activity === activity) this.setPrompt(prompt);
     }
     if (isThorough && this.output.paints && !this.isInteractive) {
       this.isInteractive = !this.pty.modes().lines;

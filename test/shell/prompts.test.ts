@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { testShell } from '../support/shell.ts';
 
@@ -13,6 +16,16 @@ test('a question goes to the model, which answers through the job', async () => 
   expect((await job(1, { input: 'y\n', wait: 20 })).content).toMatch(/^Proceed\? y\ngot y\nSure\?\n\[job 1 is waiting/);
   expect((await job(1, { input: '是\n', wait: 20 })).content).toBe('Sure? 是\n[job 1 ended with exit code 0]');
   expect((await bash('echo $ANSWER')).content).toContain('是');
+});
+
+test('a question that is printed while the agent is busy is not reported without its words', async () => {
+  const { bash, shown, cwd } = testShell();
+  const result = bash(`: >started; until [ -e go ]; do sleep 0.01; done; read -p 'Proceed? '`);
+  await shown(() => existsSync(join(cwd, 'started')));
+  await setImmediate(); // Timers come next, before any output is read.
+  writeFileSync(join(cwd, 'go'), '');
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 250);
+  expect((await result).content).toMatch(/^Proceed\?/);
 });
 
 describe.runIf(process.platform === 'linux')('what a command is blocked on', () => {
