@@ -1,3 +1,4 @@
+import { messageOf } from '../core/errors.ts';
 import { type ResultMessage, text, textOf } from '../core/message.ts';
 import { RESULT_LIMIT, type ToolResult } from '../core/tool.ts';
 import type { View } from '../core/view.ts';
@@ -38,5 +39,7 @@ export function resultMaker(parts: Parts, count: number): ToResult {
     };
   };
 }
+
+export const failure = (error: unknown): ToolResult => ({ content: messageOf(error), outcome: 'error' });
 
 const atRest = (view: View): View => (view.kind === 'terminal' ? { ...view, live: undefined } : view);

@@ -2,8 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { note, textOf } from '../core/message.ts';
 import type { Tool } from '../core/tool.ts';
 import type { View } from '../core/view.ts';
-import { failure } from './calls.ts';
-import { resultMaker } from './result.ts';
+import { failure, resultMaker } from './result.ts';
 import { addMessage, masked, setActivity, type Turn } from './turn.ts';
 
 /** Runs a command that the user typed after `!`. It needs no permission, and the model hears the result. */

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Paths } from '../config/paths.ts';
 import type { Command } from '../core/command.ts';
 import { codeOf } from '../core/errors.ts';
+import { absolutePath } from '../files/paths.ts';
 import { listSaved, titleOf } from '../sessions/catalogue.ts';
 import { messagesOf } from '../store/selectors.ts';
 import type { Store } from '../store/store.ts';
@@ -54,7 +54,7 @@ export function conversationCommands(store: Store, paths: Paths): Command[] {
         requireMessages();
         const given = name || (await ui.prompt('Export to', { initial: `conversation-${id.slice(0, 8)}.md` }));
         if (!given) return;
-        const file = resolve(paths.cwd, given.replace(/^~(?=\/)/, paths.home));
+        const file = absolutePath(given, paths);
         const { toMarkdown } = await import('../sessions/markdown.ts');
         try {
           writeFileSync(file, toMarkdown(store.getState().history), { flag: 'wx' });

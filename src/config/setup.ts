@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { absolutePath } from '../files/paths.ts';
 import { KEY_VARIABLES } from '../providers/services.ts';
 import { type Credentials, openCredentials } from './credentials.ts';
 import { type Dotenv, findDotenv } from './dotenv.ts';
@@ -44,8 +45,6 @@ const ENDPOINT_VARIABLES = ['ANTHROPIC_BASE_URL', 'OPENAI_BASE_URL'];
 const DOTENV_VARIABLES = [...KEY_VARIABLES, ...ENDPOINT_VARIABLES, 'ANTHROPIC_MODEL'];
 const SECRET_VARIABLES = [...KEY_VARIABLES, 'ANTHROPIC_CUSTOM_HEADERS', 'OPENAI_CUSTOM_HEADERS'];
 
-const HOME = /^~(?=\/|$)/;
-
 export const userSettingsFile = (paths: Paths): string => join(paths.config, 'config.json');
 
 export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<Setup> {
@@ -59,7 +58,7 @@ export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<S
   const warnings: string[] = [];
   const ofProject = (name: string) => (trusted ? projectFilesNamed(paths, name) : []);
   const user = await readSettings(userSettingsFile(paths));
-  const project = await Promise.all(ofProject(CONFIG).map((file) => readProjectSettings(file, warnings)));
+  const project = await Promise.all(ofProject(CONFIG).map((file) => readProjectSettings(file, paths, warnings)));
   const servers = await Promise.all(ofProject(MCP_CONFIG).map((file) => readServers(file, warnings)));
   const settings = mergeSettings([
     { model: dotenv?.values.ANTHROPIC_MODEL },
@@ -88,11 +87,11 @@ export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<S
   };
 }
 
-async function readProjectSettings(file: string, warnings: string[]): Promise<Source> {
+async function readProjectSettings(file: string, { home }: Paths, warnings: string[]): Promise<Source> {
   const { mode, addDirs, ...rest } = await readSettings(file);
   if (mode === 'yolo') warnings.push(`${file} asks for yolo mode, which only you can turn on.`);
   // The file has to mean the same from every launch folder.
-  const fromProject = (folder: string) => (HOME.test(folder) ? folder : resolve(file, '../..', folder));
+  const fromProject = (folder: string) => absolutePath(folder, { cwd: resolve(file, '../..'), home });
   return { ...rest, mode: mode === 'yolo' ? undefined : mode, addDirs: addDirs?.map(fromProject) };
 }
 
@@ -113,7 +112,7 @@ async function readSettings(file: string): Promise<Source> {
 }
 
 function realFolder(paths: Paths, given: string): string {
-  const folder = resolve(paths.cwd, given.replace(HOME, paths.home));
+  const folder = absolutePath(given, paths);
   if (!existsSync(folder) || !statSync(folder).isDirectory()) {
     throw new UsageError(`Cannot add ${given} to the workspace: there is no such folder.`);
   }

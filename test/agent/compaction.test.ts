@@ -120,3 +120,57 @@ test('an interrupt ends a compaction, and changes nothing', async () => {
   await compacting;
   expect(loop.entries('compaction')).toEqual([]);
 });
+
+test('no request follows a summary that uses up the money', async () => {
+  const summary = { text: 'A SUMMARY', usage: { input: 1e6 } };
+  const script = worker(30, { summary, words: 'word '.repeat(400), size: 120 });
+  const loop = await startLoop(script, { tools: [read], contextWindow: 6000, maxCost: 1 });
+  loop.answerWith();
+  expect((await loop.send('go')).status).toBe('stopped');
+  expect(loop.server.requests.findIndex(isSummary)).toBe(loop.server.requests.length - 1);
+});
+
+test('long instructions do not make every step compact', async () => {
+  const facts = () => ({ rules: 'rule '.repeat(6000) });
+  const loop = await startLoop(worker(6), { tools: [read], contextWindow: 8000, facts });
+  expect(await loop.send('go')).toMatchObject({ status: 'failed', text: expect.stringContaining('AGENTS.md') });
+  expect(loop.server.requests.filter(isSummary)).toEqual([]);
+});
+
+test.each(['lorem ', '漢字'])('the model reads all of many large results in a small window: %s', async (word) => {
+  const big = fakeTool('big', ({ n }) => `result ${n} ${word.repeat(20_000)}`);
+  const wide = { calls: Array.from({ length: 8 }, (_, n) => ({ name: 'big', input: { n } })) };
+  const loop = await startLoop([wide, 'done'], { tools: [big], contextWindow: 16_000 });
+  expect((await loop.send('go')).text).toBe('done');
+  expect(loop.sent().match(/result \d/g)).toHaveLength(8);
+  expect(loop.server.requests[1].bytes / 3).toBeLessThan(8000);
+});
+
+test('summaries of CJK text fit the window', async () => {
+  const script = worker(12, { summary: '摘要'.repeat(5000), words: '漢字'.repeat(500), size: 120 });
+  const loop = await startLoop(
+    (request) => {
+      const reply = script(request);
+      return { ...(reply.calls ? reply : { text: reply }), usage: { input: Math.ceil(request.bytes / 3) } };
+    },
+    { tools: [read], contextWindow: 8000 },
+  );
+  expect((await loop.send('任务'.repeat(1500))).status).toBe('done');
+  expect(Math.max(...loop.server.requests.map(({ bytes }) => bytes / 3))).toBeLessThan(8000);
+  expect(loop.entries('compaction').length).toBeLessThan(6);
+});
+
+test('a message that fits the window is sent, though it is beyond compactAt', async () => {
+  const loop = await startLoop(worker(0), { tools: [read] });
+  loop.parts.compactAt = 2000;
+  expect((await loop.send('word '.repeat(5000))).status).toBe('done');
+  expect(loop.server.requests).toHaveLength(1);
+});
+
+test('the prompt that a slash command stands for is carried over', async () => {
+  const loop = await startLoop(['word '.repeat(500), 'a summary', 'ok']);
+  await loop.send('THE REAL TASK', { shown: '/task' });
+  await loop.chore('/compact', (turn) => compact(turn, { focus: '' }));
+  await loop.send('go on');
+  expect(loop.sent()).toMatch(/THE REAL TASK.*a summary/);
+});

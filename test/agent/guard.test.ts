@@ -18,7 +18,7 @@ test('the same call with the same result gets a nudge at three and a pause at fi
   expect(verdicts(5, () => [{ command: 'make' }, 'failed'])).toEqual(['nudge 3', 'pause 5']);
 });
 
-test.each([2, 3, 4])('so does a cycle of %i', (length) => {
+test.each([2, 3, 6])('so does a cycle of %i', (length) => {
   const step = (index) => [{ command: `step ${index % length}` }, 'same'];
   expect(verdicts(5 * length, step)).toEqual([`nudge ${3 * length}`, `pause ${5 * length}`]);
 });

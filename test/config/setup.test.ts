@@ -1,12 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { editJsonFile } from '../../src/config/json-file.ts';
+import { createMask } from '../../src/config/mask.ts';
 import { findPaths } from '../../src/config/paths.ts';
 import { settingsSchema } from '../../src/config/settings.ts';
 import { loadSetup } from '../../src/config/setup.ts';
+import { findProjectFiles, isTrusted, saveTrust } from '../../src/config/trust.ts';
 import { exampleFiles } from '../support/docs.ts';
 import { scratch } from '../support/scratch.ts';
+import { stateFiles } from '../support/served.ts';
 
 function load({ user = '', project = '', flags = {}, env = {}, trust = true, files = {} }) {
   const home = scratch({ '.config/coding-agent/config.json': user });
@@ -89,4 +92,27 @@ test('the published JSON Schema is the one in use (update it with vitest -u)', a
   await expect(
     `${JSON.stringify({ ...schema, allowComments: true, allowTrailingCommas: true }, null, 2)}\n`,
   ).toMatchFileSnapshot('../../docs/config.schema.json');
+});
+
+test("a project's added folders start at the project, from whichever folder it is launched", async () => {
+  const config = '{"addDirs": ["../lib"]}';
+  const root = scratch({ 'lib/a': '', 'app/.git/HEAD': '', 'app/src/a': '', 'app/.coding-agent/config.json': config });
+  const paths = findPaths(`${root}/app/src`, { HOME: scratch() });
+  expect((await loadSetup({ paths, env: {}, flags: {}, trust: true })).settings.addDirs).toEqual([`${root}/lib`]);
+});
+
+test('a key from .env is used and masked where the same variable is set but blank', async () => {
+  const env = { ANTHROPIC_API_KEY: ' ' };
+  const setup = await load({ env, files: { '.env': 'ANTHROPIC_API_KEY=sk-from-the-file' } });
+  expect(createMask(env, setup)(`is ${setup.serviceEnv.ANTHROPIC_API_KEY}`)).toBe('is [key]');
+});
+
+test('a damaged record of trust asks again, and is replaced', () => {
+  const paths = findPaths(scratch({ '.mcp.json': '{}' }), { HOME: scratch() });
+  const files = findProjectFiles(paths, undefined);
+  saveTrust(paths, files, true);
+  writeFileSync(Object.keys(stateFiles(paths.home))[0], '{"fil');
+  expect(isTrusted(paths, files)).toBeUndefined();
+  saveTrust(paths, files, true);
+  expect(isTrusted(paths, files)).toBe(true);
 });

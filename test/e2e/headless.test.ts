@@ -122,3 +122,25 @@ test('the demo needs no key, fixes its failing test, answers its question and cl
   expect(JSON.stringify(results)).toMatch(/pass 3725.*86400 seconds are right.*Saved as 1.0/);
   expect([readdirSync(run.cwd), readdirSync(temporary)]).toEqual([[], []]);
 });
+
+test('a prompt that names a slash command runs it, with the piped input', async () => {
+  const server = await serve(['reviewed']);
+  const home = scratch({ '.claude/commands/review.md': 'Review for $ARGUMENTS.' });
+  const run = await runProgram(['-p', '/review races'], { url: server.url, home, stdin: 'THE DIFF' });
+  expect(run).toMatchObject({ code: 0, stdout: 'reviewed\n' });
+  expect(server.requests[0].turns.at(-1).text).toMatch(/Review for races.*THE DIFF/s);
+  expect(await runProgram(['-p', '/clear'], server)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('screen'),
+  });
+});
+
+test("each of a subagent's refused calls is listed once", async () => {
+  const server = await serve([call('task', { prompt: 'dig' }), bash('touch a'), bash('touch b'), 'no luck', 'ok']);
+  const run = await runProgram(['-p', '--json', '--mode', 'ask', 'go'], server);
+  expect(
+    jsonLines(run.stdout)
+      .at(-1)
+      .refused.map(({ what }) => what.slice(-7)),
+  ).toEqual(['touch a', 'touch b']);
+});

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { killAndResume } from '../support/crashes.ts';
@@ -86,4 +86,25 @@ test('a second agent on an open conversation gets a copy; the picker, /fork, /ex
   await app.submit('quit');
   await app.exited;
   expect(app.text()).toMatch(/To resume: coding-agent -r [\da-f-]{36}/);
+});
+
+test('a line of the wrong shape costs only that line, and instructions deleted meanwhile are taken back', async () => {
+  const { server, where, run, saved } = await place(() => 'ok');
+  writeFileSync(join(where.cwd, 'AGENTS.md'), 'Use tabs.');
+  await run('first');
+  rmSync(join(where.cwd, 'AGENTS.md'));
+  appendFileSync(saved()[0], '{"type":"message"}\n{"type":"rewind"}\nnull\n');
+  await run('-c', 'second');
+  expect(wordsIn(server.requests[1])).toMatch(/first.*no longer applies.*AGENTS.md.*second/s);
+});
+
+test('/clear keeps the mode that the user has chosen since the start', async () => {
+  const { where } = await place([]);
+  const app = startProgram(['--mode', 'yolo'], where);
+  await app.submit('/mode ask');
+  await app.submit('!echo $((6 * 7))-old');
+  await app.waitFor((screen) => screen.includes('42-old') && !screen.includes('Ctrl+C stops'));
+  await app.submit('/clear');
+  await app.waitFor((screen) => !screen.includes('42-old'));
+  expect(app.text()).not.toContain('yolo');
 });
