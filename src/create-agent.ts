@@ -9,6 +9,7 @@ import type { Conversation } from './core/command.ts';
 import { attachments } from './files/attachments.ts';
 import { createHooks } from './hooks/hooks.ts';
 import { createMcp } from './mcp/mcp.ts';
+import { restartNews } from './prompt/restart.ts';
 import { AGENT_PROMPT } from './prompt/system.ts';
 import { createShell } from './shell/shell.ts';
 import { loadSkills } from './skills/skills.ts';
@@ -58,7 +59,8 @@ export async function createAgent(launch: Launch, wanted: Conversation, options:
 
   const task = subagentTool(base, { parent: () => parts, shell, mcp, skills, hooks });
   const tools = [todoTool, task, ...skills.tools];
-  const equipment = equip(base, { prompt: settings.systemPrompt ?? AGENT_PROMPT, shell, mcp, tools });
+  const news = restartNews(store.getState().history);
+  const equipment = equip(base, { prompt: settings.systemPrompt ?? AGENT_PROMPT, shell, mcp, tools, news });
   const parts: Parts = {
     ...equipment.parts,
     store,

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Paths, shortHash } from '../config/paths.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
@@ -30,7 +30,7 @@ export function createRulebook(paths: Paths, given: Partial<RuleLists>): Ruleboo
   let known: { stamp?: string; rules: ListedRule[] } = { rules: fixed };
 
   function all(): ListedRule[] {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = existsSync(path) ? statSync(path) : undefined;
     const stamp = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
     if (stamp !== known.stamp) known = { stamp, rules: stats ? [...fixed, ...readSaved(path)] : fixed };
     return known.rules;

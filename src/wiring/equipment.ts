@@ -18,15 +18,17 @@ interface Options {
   mcp: Mcp;
   /** Beside those that every agent has. */
   tools: Tool[];
+  /** For the model to hear at its first step. */
+  news?: string[];
   mayUse?(tool: string): boolean;
 }
 
 /** The prompt, tools and surroundings of one agent. Each subagent is equipped anew. */
-export function equip(base: Base, { prompt, shell, mcp, tools: more, mayUse = () => true }: Options) {
+export function equip(base: Base, { prompt, shell, mcp, tools: more, news = [], mayUse = () => true }: Options) {
   const files = fileTools(base.paths);
   const all: Tool[] = [bashTool(shell), jobTool(shell), ...files.tools, ...more, calculate, currentTime];
   const tools = all.filter(({ name }) => mayUse(name));
-  const surroundings = createSurroundings(base.paths, base.store, shell.news);
+  const surroundings = createSurroundings(base.paths, base.store, () => [...news.splice(0), ...shell.news()]);
 
   const parts: Pick<Parts, 'surroundings' | 'prefix' | 'findTool'> = {
     surroundings,

@@ -102,9 +102,17 @@ test('/clear keeps the mode that the user has chosen since the start', async () 
   const { where } = await place([]);
   const app = startProgram(['--mode', 'yolo'], where);
   await app.submit('/mode ask');
+  await app.waitFor('· ask');
   await app.submit('!echo $((6 * 7))-old');
   await app.waitFor((screen) => screen.includes('42-old') && !screen.includes('Ctrl+C stops'));
   await app.submit('/clear');
   await app.waitFor((screen) => !screen.includes('42-old'));
   expect(app.text()).not.toContain('yolo');
+});
+
+test("after a resume, the model hears that the shell's state is gone", async () => {
+  const { server, run } = await place([bash('export STAGE=test'), 'one', 'two']);
+  await run('--mode', 'yolo', 'first');
+  await run('-c', 'second');
+  expect(server.requests.map((request) => wordsIn(request).includes('restarted'))).toEqual([false, false, true]);
 });
