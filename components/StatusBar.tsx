@@ -15,14 +15,14 @@ const HINT_STYLES = { info: theme.accent, warning: theme.warning, error: theme.e
 /** Compaction is near. */
 const FULL_CONTEXT_PERCENT = 70;
 
-function doing(state: State, now: number): string {
+function doing(state: State, now: number, since: number): string {
   const { activity, questions, reply } = state;
   if (questions.length > 0 || waitingFor(state) === 'password') return theme.warning('● waiting for you');
   if (activity.kind === 'idle') return isWorking(state) ? theme.accent('● running') : theme.muted('○ ready');
   if (activity.kind === 'retrying')
     return theme.warning(`● retry ${activity.attempt} in ${duration(activity.until - now + 999)}`);
   const isWriting = activity.kind === 'thinking' && (reply.at(-1)?.type ?? 'thinking') !== 'thinking';
-  return `${theme.accent(`● ${isWriting ? 'writing' : activity.kind}`)} ${theme.muted(duration(now - activity.turnStartedAt))}`;
+  return `${theme.accent(`● ${isWriting ? 'writing' : activity.kind}`)} ${theme.muted(duration(now - since))}`;
 }
 
 function modeOf({ mode, sandbox, autoAsks }: State['status']): string {
@@ -43,7 +43,7 @@ function costOf({ spent: { costUsd, unpriced }, status }: State): string {
   return `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 3 : 2)}${unpriced > 0 ? '+' : ''}`;
 }
 
-function segmentsOf({ conversation: state, now, held, solo, hint }: ScreenState): Segment[] {
+function segmentsOf({ conversation: state, now, since, held, solo, hint }: ScreenState): Segment[] {
   if (hint) return [[9, HINT_STYLES[hint.level](label(hint.text))]];
   if (held !== undefined) {
     return [
@@ -56,17 +56,18 @@ function segmentsOf({ conversation: state, now, held, solo, hint }: ScreenState)
   const { activity, status } = state;
   const jobs = state.jobs.filter((job) => job.endedAt === undefined).length;
   return [
-    [10, doing(state, now)],
+    [10, doing(state, now, since)],
     [9, solo && theme.accent('select text freely; Ctrl+O returns')],
     [7, activity.kind === 'retrying' && theme.warning(fit(label(activity.cause), 48))],
-    [1, activity.kind !== 'idle' && theme.muted(`step ${activity.step}`)],
+    [1, activity.kind !== 'idle' && activity.step > 0 && theme.muted(`step ${activity.step}`)],
+    [2, activity.kind !== 'idle' && activity.step > 1 && theme.muted(`turn ${duration(now - activity.turnStartedAt)}`)],
     status.demo ? [9, theme.warning('scripted demo')] : [5, theme.muted(label(status.model?.id ?? 'no model'))],
     [8, modeOf(status)],
     [4, contextOf(state)],
     [3, status.model && !status.demo && theme.muted(costOf(state))],
     [6, jobs > 0 && theme.accent(plural(jobs, 'job'))],
     [0, status.branch && theme.muted(label(status.branch))],
-    [2, hasLiveTerminal(state) && theme.muted('Ctrl+T types')],
+    [3, hasLiveTerminal(state) && theme.muted('Ctrl+T types')],
     [6, isWorking(state) && theme.muted('Ctrl+C stops')],
   ];
 }

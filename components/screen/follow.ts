@@ -2,9 +2,8 @@ import type { State } from '../../src/store/state.ts';
 import type { Store } from '../../src/store/store.ts';
 import { isWorking } from './state.ts';
 
-const FRAME_MS = 40;
-/** Words read as smoothly at this pace, and a long reply costs a third less. Only a command's screen moves faster. */
-const REPLY_FRAME_MS = 64;
+/** Just over 20 frames a second. */
+const FRAME_MS = 44;
 const CLOCK_MS = 1000;
 
 /**
@@ -37,9 +36,8 @@ export function follow(store: Store, show: (state: State) => void): () => void {
   }
 
   const unsubscribe = store.subscribe((state, before) => {
-    const frameMs = state.reply.length > 0 ? REPLY_FRAME_MS : FRAME_MS;
     if (state.questions !== before.questions) showAfter(0);
-    else if (!isDue) showAfter(shownAt + frameMs - performance.now());
+    else if (!isDue) showAfter(shownAt + FRAME_MS - performance.now());
     isDue = true;
   });
   showNow();

@@ -35,6 +35,7 @@ function show(screen: Screen, conversation: State): void {
   screen.setState({
     conversation,
     now: Date.now(),
+    ...(conversation.activity !== state.conversation.activity && { since: Date.now() }),
     dialogs: dialogsFor(screen, conversation.questions),
     ...(state.held !== undefined && !heldTerminal({ ...state, conversation }) && { held: undefined }),
     ...(wasUndone && { tops: {}, picked: undefined, search: undefined }),
@@ -47,6 +48,7 @@ export function createScreen(first: Agent, host: Host): { screen: Screen; stop()
     agent,
     conversation: agent.store.getState(),
     now: Date.now(),
+    since: Date.now(),
     composer: createComposer({
       historyFile: host.historyFile,
       cwd: agent.store.getState().status.cwd,

@@ -17,6 +17,8 @@ export interface ScreenState {
   /** The agent's state as of the last frame. */
   conversation: State;
   now: number;
+  /** When the agent began what it is doing now, such as this step's reply or its calls. */
+  since: number;
   composer: ComposerModel;
   replies: ReplyLayout;
   focus: PaneName;

@@ -3,7 +3,7 @@ import type { PlanItem, SubagentView, TerminalView, View } from '../../src/core/
 import { diffRows } from './diff.ts';
 import { markdownRows } from './markdown.ts';
 import { plainRows, revealed } from './plain.ts';
-import { SGR } from './styles.ts';
+import { SGR, unstyled } from './styles.ts';
 import { type Style, theme } from './theme.ts';
 import { fit, wrap, wrapBeside } from './wrap.ts';
 
@@ -56,7 +56,10 @@ function terminalRows(line: string, view: TerminalView, width: number, clean: (t
     .split(SGR)
     .map((part, index) => (index % 2 === 0 ? clean(part) : `\x1b[${part}m`))
     .join('');
-  return view.live?.fullScreen ? [fit(styled, width, '')] : wrap(styled, width, 'anywhere');
+  if (view.live?.fullScreen) return [fit(styled, width, '')];
+  // Programs pad lines to their own terminal's width, and the padding must not wrap into blank rows.
+  const rows = wrap(styled, width, 'anywhere');
+  return rows.slice(0, Math.max(1, rows.findLastIndex((row) => unstyled(row).trim()) + 1));
 }
 
 const PLAN_LOOKS: Record<PlanItem['status'], [mark: string, style?: Style]> = {

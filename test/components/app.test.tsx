@@ -111,7 +111,7 @@ test('/help fits one screen of 80x24 with twenty commands', async () => {
 });
 
 test.each([
-  [100, /● running \d+ s · step 3 · opus · auto, sandboxed · context 4% · \$0\.03 · main · Ctrl\+C stops$/],
+  [100, /● running \d+ s · step 3 · turn \d+ s · opus · auto, sandboxed · context 4% · \$0\.03 · Ctrl\+C stops$/],
   [60, /● running \d+ s · opus · auto, sandboxed · Ctrl\+C stops$/],
   [40, /● running \d+ s · auto, sandboxed$/],
 ])('the status bar keeps what matters most in %i columns', async (columns, expected) => {

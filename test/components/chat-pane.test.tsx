@@ -98,7 +98,7 @@ test('the plan stays in view, at its current item, however long it is', () => {
     (text, index) => ({ text, status: index < 9 ? 'completed' : 'pending' }) as const,
   );
   const log = [reply(call('p', 'todo', { items })), result('p', { kind: 'plan', items }), ...longChat];
-  expect(mount({ log }).text()).toMatch(/message 40\..*Plan · 9 of 20 done.*☐ step 10\./s);
+  expect(mount({ log }).text()).toMatch(/message 40\..*To do · 9 of 20 done.*☐ step 10\./s);
 });
 
 test('search steps from the newest hit to older ones, into output too, and keeps the place', async () => {

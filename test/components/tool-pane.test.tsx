@@ -137,3 +137,8 @@ test('a full-screen program is shown from its top, and blank rows at the end are
   app.show(live(['alone', ...Array(29).fill('')], { fullScreen: true }));
   await app.sees(/alone.*\n.*○ read_file/);
 });
+
+test('the padding of a wide line does not wrap into blank rows', async () => {
+  const app = await running(live([`\x1b[41m${'first'.padEnd(120)}\x1b[49m`, 'second']));
+  expect(app.text()).toMatch(/first.*\n.*second/);
+});

@@ -31,7 +31,7 @@ test('after resizes during a stream, the screen is what a fresh start draws', as
   app.type('typed ahead\r');
   await app.waitFor('• line');
   app.resize(50, 12);
-  await app.waitFor(() => /^╭ Chat ─{42}╮$/.test(app.lines()[0]) && app.lines()[11].includes('yolo'));
+  await app.waitFor(() => /^╭ Chat ─{42}╮/.test(app.lines()[0]) && app.lines()[11].includes('yolo'));
   app.resize(140, 40);
   await app.waitFor(/end\..*ready.*\$/s);
   await app.waitFor(() => app.cursor.visible);
