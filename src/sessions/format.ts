@@ -3,7 +3,7 @@ import { UsageError } from '../core/errors.ts';
 import { oneLine } from '../core/text.ts';
 import { isEntry } from './shape.ts';
 
-const VERSION = 1;
+export const VERSION = 1;
 
 /** A conversation file's first line. Every later line is an entry. */
 interface Header {
@@ -16,7 +16,7 @@ interface Header {
   title: string;
 }
 
-export const toLine = (value: Header | Entry): Buffer => Buffer.from(`${JSON.stringify(value)}\n`);
+export const toLine = (value: Header | Entry): string => `${JSON.stringify(value)}\n`;
 
 /** There is none until the user has said something, as the conversation is not worth a file before that. */
 export function headerFor(log: readonly Entry[], cwd: string): Header | undefined {

@@ -35,12 +35,12 @@ export function createWriter(file: string, cwd: string, resumed?: Resumed) {
       if (!hasHeader) {
         const header = headerFor(log, cwd);
         if (!header) return;
-        restOfLine = toLine(header);
+        restOfLine = Buffer.from(toLine(header));
         hasHeader = true;
       }
       finishLine();
       for (const entry of log.slice(nextEntry)) {
-        restOfLine = toLine(entry);
+        restOfLine = Buffer.from(toLine(entry));
         nextEntry++;
         finishLine();
       }

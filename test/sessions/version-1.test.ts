@@ -11,7 +11,7 @@ import { serve, wordsIn } from '../support/served.ts';
 const SAMPLE = readFileSync(new URL('version-1.jsonl', import.meta.url), 'utf8');
 
 test('a conversation of version 1 opens whole', () => {
-  const { log, history, spent } = createStore({}, parseLog('sample', SAMPLE)).getState();
+  const { log, history, spent } = createStore({}, parseLog('sample', Buffer.from(SAMPLE))).getState();
   expect(log).toHaveLength(38);
   expect(callsOf(history).map(({ name, result }) => `${name} ${result.view.kind}`)).toEqual([
     'todo plan',
