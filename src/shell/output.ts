@@ -112,7 +112,7 @@ export class Output {
       const screen = await this.draw('screen');
       this.readInFullScreen = screen.fullScreen;
       // A server that clears the screen and then logs is different: what scrolled away is news too.
-      const paintsInPlace = raw && ADDRESSES_SCREEN.test(raw) && raw.split('\n', SIZE.rows).length < SIZE.rows;
+      const paintsInPlace = raw && REDRAWS.test(raw) && raw.split('\n', SIZE.rows).length < SIZE.rows;
       if (screen.fullScreen || paintsInPlace) return textOf(screen);
     }
     if (raw === undefined || !(startedInFullScreen || REDRAWS.test(raw))) return text;
@@ -121,7 +121,7 @@ export class Output {
     await replay.write((startedInFullScreen ? '\x1b[?1049h' : '') + raw, this.bareNewlines);
     const drawing = replay.draw(this.options.mask);
     replay.dispose();
-    const redrawn = textOf(drawing);
+    const redrawn = textOf(drawing).replace(/^\n+/, '');
     return drawing.overflowed || redrawn.length > READ_LIMIT ? text : redrawn;
   }
 

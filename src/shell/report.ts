@@ -28,13 +28,15 @@ export async function report(
 export function describeRunning(task: Task): string {
   const { run, jobId } = task;
   if (run.waitingFor) task.promptTold = run.activity;
+  run.findPorts();
   task.portsTold = run.ports.length > 0;
   if (run.waitingFor === 'password') {
     return `job ${jobId} is waiting for a password, and no user is here to type one. Kill it, unless you were given the password`;
   }
-  if (run.waitingFor) return `job ${jobId} is waiting for input: answer or kill it with the job tool`;
-  if (run.isInteractive) return `job ${jobId} is running, and takes keys through the job tool`;
-  return `job ${jobId} is running${task.portsTold ? `, and listens on port ${run.ports.join(', ')}` : ''}`;
+  // A server with keyboard shortcuts looks as if it waited for input.
+  if (task.portsTold) return `job ${jobId} is running, and listens on port ${run.ports.join(', ')}`;
+  if (run.waitingFor) return `job ${jobId} is waiting for input: answer with the job tool`;
+  return `job ${jobId} is running${run.isInteractive ? ', and takes keys through the job tool' : ''}`;
 }
 
 /** While the user holds the keyboard, or is asked for a password or a permission, the model and the clock wait. */

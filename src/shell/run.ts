@@ -92,6 +92,10 @@ export class Run extends EventEmitter {
     return { kind: 'terminal', lines, live };
   }
 
+  findPorts(members = this.options.bash.family.members()): void {
+    this.ports = portsOf(members);
+  }
+
   type(keys: string): void {
     this.noteActivity();
     this.keyboard.type(this.output.encodeKeys(keys));
@@ -170,7 +174,7 @@ export class Run extends EventEmitter {
     }
     this.idleLooks = members.some(({ state }) => state === 'R' || state === 'D') ? 0 : this.idleLooks + 1;
     if (this.isJob && this.attended && this.ports.length === 0) {
-      this.ports = portsOf(members);
+      this.findPorts(members);
       this.emit('change');
     }
     this.sinceLook = 0;

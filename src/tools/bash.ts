@@ -32,9 +32,13 @@ export const bashTool = (shell: Shell, { byUser = false } = {}) =>
     ],
     async run({ command, timeout, background = false }, context) {
       const task = await shell.start(command, context, { byUser, background });
-      if (background) return runInBackground(shell, task, context);
       const seconds = timeout ? Math.min(timeout, MAX_SECONDS) : shell.options.timeoutSeconds;
-      return runInForeground(shell, task, context, byUser ? undefined : seconds);
+      const result = await (background
+        ? runInBackground(shell, task, context)
+        : runInForeground(shell, task, context, byUser ? undefined : seconds));
+      // The file tools stay in the launch folder, and a job's `cd` does not carry over, so the model easily loses track.
+      const { cwd } = shell.carried;
+      return cwd === shell.options.cwd ? result : { ...result, content: `${result.content}\n[the shell is in ${cwd}]` };
     },
   });
 

@@ -23,9 +23,11 @@ export const jobTool = (shell: Shell) =>
     name: 'job',
     description: "Read a job's new output, type into it, wait for it or kill it.",
     schema,
-    effects({ id, input }) {
+    effects({ id, input = '', wait }) {
       const task = shell.jobs.find(id);
-      return task && input ? [{ kind: 'input', text: input, command: task.command, sandboxed: task.sandboxed }] : [];
+      // A wait counts as typing nothing, so that undo covers what the job does meanwhile.
+      if (!task || !(input || wait)) return [];
+      return [{ kind: 'input', text: input, command: task.command, sandboxed: task.sandboxed }];
     },
     async run({ id, input, wait, kill }, { signal, show }) {
       const task = findJob(shell, id);
@@ -47,7 +49,8 @@ export const jobTool = (shell: Shell) =>
       // The input answers what the model last read, which the user may have answered since.
       const isStale = Boolean(run.finalView) || run.keyboard.userTyped;
       const undelivered = input && isStale ? '; your input was not typed' : '';
-      if (input && !isStale && !signal.aborted) run.type(input);
+      // Enter is CR. A program that reads single keys takes LF for Ctrl+J, and one that reads lines gets LF anyway.
+      if (input && !isStale && !signal.aborted) run.type(input.replace(/\r?\n/g, '\r'));
       const answerSeconds = ANSWER_SECONDS[run.isInteractive ? 'interactive' : 'lines'];
       const seconds = undelivered ? 0 : (wait ?? (input ? answerSeconds : 0));
       if (seconds > 0) await waitUpTo(seconds, withUser);

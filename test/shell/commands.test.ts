@@ -25,7 +25,9 @@ test('the folder, exported variables and functions carry over, and so does remov
     String.raw`cd 'a b'; export A=$'x"\ndeclare -x B=\'漢' C='$(nope)'; unset LANG; local_one=1; greet() { echo "hi $1"; }; exit`,
   );
   const { content } = await bash('pwd; echo "$A|$C|$LANG|$local_one"; greet you');
-  expect(content).toBe(`${cwd}/a b\nx"\ndeclare -x B='漢|$(nope)||\nhi you\n[exit code 0]`);
+  expect(content).toBe(
+    `${cwd}/a b\nx"\ndeclare -x B='漢|$(nope)||\nhi you\n[exit code 0]\n[the shell is in ${cwd}/a b]`,
+  );
   expect(bashTool(shell).effects({ command: 'ls' })).toMatchObject([
     { cwd: `${cwd}/a b`, carried: { functions: ['greet'], variables: ['LANG', 'A', 'C'] } },
   ]);

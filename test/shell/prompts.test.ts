@@ -68,6 +68,13 @@ test('the model sees the screen of a full-screen program, and its arrows arrive 
   expect((await job(1, { input: '\x1b[A', wait: 20 })).content).toBe("$'\\EOA'\n[job 1 ended with exit code 0]");
 });
 
+test('a newline is Enter to a program that reads keys, and a question that is redrawn keeps its words', async () => {
+  const { bash, job } = testShell();
+  const key = 'dd bs=1 count=1 2>/dev/null | od -An -tx1';
+  await bash(String.raw`stty -icanon -echo -icrnl; printf 'Name?\n_\n'; k=$(${key}); printf '\e[A\e[K%s\n' $k; ${key}`);
+  expect((await job(1, { input: '\n', wait: 20 })).content).toMatch(/^Name\?\n0d\n\[job 1 is waiting/);
+});
+
 test('a game, which never goes silent, is handed to the model', async () => {
   const { bash, job } = testShell();
   const game = String.raw`stty -icanon -echo; (while :; do printf '\e[Hscore'; sleep 0.03; done) & read -n1; kill $!`;
