@@ -30,15 +30,18 @@ export function cleanEnv({ url, home = scratch(), env }: ProgramOptions) {
   };
 }
 
+/** Runs share one code cache, because compiling and saving it is most of what a first start costs. */
+const programEnv = (options: ProgramOptions) => ({ XDG_CACHE_HOME: join(ROOT, '.cache'), ...cleanEnv(options) });
+
 /** Runs the shipped bundle full screen. */
 export function startProgram(args: string[], { cwd = scratch(), home = scratch(), ...options }: ProgramOptions = {}) {
-  const env = cleanEnv({ ...options, home });
+  const env = programEnv({ ...options, home });
   return Object.assign(new Terminal(process.execPath, [LAUNCHER, ...args], { ...options, cwd, env }), { cwd, home });
 }
 
 /** Runs the shipped bundle on pipes, with its stdin open. `output` grows as it runs. */
 export function spawnProgram(args: string[], { cwd = scratch(), home = scratch(), ...options }: ProgramOptions = {}) {
-  const child = spawn(process.execPath, [LAUNCHER, ...args], { cwd, env: cleanEnv({ ...options, home }) });
+  const child = spawn(process.execPath, [LAUNCHER, ...args], { cwd, env: programEnv({ ...options, home }) });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));

@@ -55,7 +55,7 @@ export class Screen {
   }
 
   lines(): string[] {
-    return this.#visibleLines().map((line) => line.translateToString().trimEnd());
+    return this.#visibleLines().map((line) => line.translateToString(false, 0, this.emulator.cols).trimEnd());
   }
 
   text(): string {
