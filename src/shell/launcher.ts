@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Bash, type Place } from './bash.ts';
 import { startWatchdog } from './watchdog.ts';
@@ -9,7 +9,8 @@ export type Launcher = ReturnType<typeof createLauncher>;
  * Starts each command's bash, under the watchdog. Starting one, and a sandbox around it, takes longer than most
  * commands do, so the next is started ahead and waits.
  */
-export function createLauncher(folder: string) {
+export function createLauncher(outputDir: string) {
+  const folder = scriptFolder(outputDir);
   const markPrefix = String(1e11 + Math.floor(Math.random() * 8e11));
   const watchdog = startWatchdog(markPrefix, folder);
   const alive = new Set<Bash>();
@@ -54,6 +55,19 @@ export function createLauncher(folder: string) {
       closed = true;
       spare?.bash.close();
       watchdog.close();
+      rmSync(folder, { recursive: true, force: true });
     },
   };
+}
+
+/**
+ * Never /tmp, where a sandboxed job could rewrite the script of an unsandboxed command. Shared memory is out of the
+ * sandbox's sight, and keeps commands running when the disk is full.
+ */
+function scriptFolder(outputDir: string): string {
+  try {
+    return mkdtempSync('/dev/shm/coding-agent-');
+  } catch {
+    return join(outputDir, 'scripts');
+  }
 }

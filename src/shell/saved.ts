@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, writeSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
@@ -24,6 +24,7 @@ export class SavedOutput {
   append(text: string): void {
     if (this.problem) return;
     try {
+      if (this.size === 0) mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
       this.fd ??= openSync(this.path, 'a', 0o600);
       this.size += writeSync(this.fd, text);
       if (this.size >= FILE_LIMIT) this.problem = `the first ${FILE_LIMIT / 1e6} MB of the output is in ${this.path}`;

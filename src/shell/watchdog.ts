@@ -9,6 +9,8 @@ import { SYSTEM_ENV } from './environment.ts';
 const SCRIPT = String.raw`
 read -r mark
 while read -r line; do keepers=$line; done
+rm -f "$1"/script-"$mark"*
+rmdir "$1"
 [ -n "$keepers" ] || exit
 if [ -e /proc/self/stat ]; then
   marked() { grep -l "$mark" /proc/[0-9]*/limits /proc/[0-9]*/environ | cut -d/ -f3; }
@@ -34,7 +36,6 @@ for signal in TERM KILL KILL; do
   kill -s $signal $found
   sleep 0.1
 done
-rm -f "$1"/script-"$mark"*
 `;
 
 interface Watchdog {

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { spawnProgram, startProgram } from '../support/program.ts';
 import { hasBubblewrap } from '../support/sandbox.ts';
@@ -15,12 +15,14 @@ test.each(MODES)('a SIGKILL of the agent leaves nothing running, in %s', async (
     bash(`trap '' INT TERM HUP; (env -i setsid ${sleeper} &)`),
     bash(`trap '' INT TERM HUP; ${sleeper} & setsid ${sleeper} & ${sleeper}`),
   ]);
-  const { child, home } = spawnProgram(['-p', '--mode', mode, 'go'], server);
+  const { child } = spawnProgram(['-p', '--mode', mode, 'go'], server);
   child.stdin.end();
   const pids = await until(() => processesNamed(name).length === 4 && processesNamed(name));
+  const scripts = dirname(readlinkSync(`/proc/${pids[0]}/fd/199`));
+  expect(existsSync(scripts)).toBe(true);
   child.kill('SIGKILL');
   await until(() => !pids.some(isRunning));
-  await expect.poll(() => stateFiles(home, 'output'), { timeout: 20_000 }).toEqual({});
+  await until(() => !existsSync(scripts));
 });
 
 test('a password typed with Ctrl+T reaches the command, and no request or file', async () => {

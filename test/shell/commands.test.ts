@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { RESULT_LIMIT } from '../../src/core/tool.ts';
 import { bashTool } from '../../src/tools/bash.ts';
@@ -76,6 +76,11 @@ test('a command whose folder has gone does not run somewhere else', async () => 
   await expect(bash('touch marker')).rejects.toThrow(`The shell is now in ${cwd}`);
   expect(readdirSync(cwd)).toEqual([]);
   expect((await bash('pwd')).content).toContain(cwd);
+});
+
+test.runIf(existsSync('/dev/shm'))('commands run where nothing can be saved', async () => {
+  const { bash } = testShell({ outputDir: '/dev/null/output' });
+  expect((await bash('seq 20000')).content).toMatch(/could not be saved[\s\S]*20000\n\[exit code 0\]$/);
 });
 
 test('a fork starts from the same state, and then keeps its own', async () => {

@@ -64,7 +64,7 @@ test('a progress bar that is redrawn for ever stays one line', () => {
 });
 
 test('a folder that cannot be written costs only the file', () => {
-  const transcript = new Transcript(join(scratch(), 'missing'), String);
+  const transcript = new Transcript(join(scratch({ file: '' }), 'file/folder'), String);
   transcript.write(`${'line\n'.repeat(20_000)}last`);
   expect(transcript.read()).toMatch(/could not be saved[\s\S]*last$/);
 });
