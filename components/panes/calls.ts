@@ -62,7 +62,11 @@ function shown({ id, name, input, result }: CallRecord, state: State): ShownCall
   const job = state.jobs.find((each) => each.callId === id);
   const call = { id, name, input, job, view: job?.view ?? result.view };
   if (job && job.endedAt === undefined) return { ...call, status: 'running', startedAt: job.startedAt };
-  return { ...call, status: result.outcome, ms: job?.endedAt ? job.endedAt - job.startedAt : result.ms };
+  return {
+    ...call,
+    status: job?.outcome ?? result.outcome,
+    ms: job?.endedAt ? job.endedAt - job.startedAt : result.ms,
+  };
 }
 
 export function shownCalls(state: State): Calls {

@@ -1,4 +1,4 @@
-import type { TerminalView } from './view.ts';
+import type { Outcome, TerminalView } from './view.ts';
 
 /** A command that outlived its call: started in the background, waiting for input, or leaving children behind. */
 export interface Job {
@@ -7,8 +7,9 @@ export interface Job {
   callId: string;
   command: string;
   startedAt: number;
-  /** Absent while it runs. */
+  /** These two are absent while it runs. */
   endedAt?: number;
+  outcome?: Outcome;
   view: TerminalView;
 }
 

@@ -1,5 +1,6 @@
 import type { Job } from '../core/terminal.ts';
 import { clip, oneLine } from '../core/text.ts';
+import type { Outcome } from '../core/view.ts';
 import type { Run } from './run.ts';
 
 /** How many ended jobs stay readable. */
@@ -57,7 +58,9 @@ export function createJobs(onJobs: (jobs: Job[]) => void) {
       tasks.set(id, task);
       const show = () => {
         if (run.finalView) task.endedAt ??= Date.now();
-        shown.set(id, { id, callId, command, startedAt: run.startedAt, endedAt: task.endedAt, view: run.view() });
+        const { endedAt } = task;
+        const outcome = endedAt ? outcomeOf(run) : undefined;
+        shown.set(id, { id, callId, command, startedAt: run.startedAt, endedAt, outcome, view: run.view() });
       };
       run.on('change', () => {
         show();
@@ -89,6 +92,8 @@ export function createJobs(onJobs: (jobs: Job[]) => void) {
     },
   };
 }
+
+const outcomeOf = (run: Run): Outcome => (run.isStopped ? 'interrupted' : run.status ? 'error' : 'ok');
 
 export const howItEnded = (run: Run): string => (run.isStopped ? 'was killed' : `ended with exit code ${run.status}`);
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startProgram } from '../support/program.ts';
 import { scratch } from '../support/scratch.ts';
-import { bash, resultsIn, serve, stateFiles, wordsIn } from '../support/served.ts';
+import { bash, call, resultsIn, serve, stateFiles, wordsIn } from '../support/served.ts';
 import { keys } from '../support/terminal.ts';
 
 const lines = (count: number) => Array.from({ length: count }, (_, index) => `line ${index + 1}.`);
@@ -92,6 +92,15 @@ test('Ctrl+T types into a command at the visible size, and a password reaches ne
   expect(resultsIn(server.requests[1])[0]).toContain('Ada has 7 letters');
   await app.close();
   expect(JSON.stringify([app.raw, server.requests, stateFiles(app.home)])).not.toContain('hunter2');
+});
+
+test('a job that fails while the agent is idle is marked, and reported once', async () => {
+  const command = 'until [ -e fail ]; do sleep 0.05; done; exit 3';
+  const app = startProgram(['--mode', 'yolo', 'go'], await serve([call('bash', { command, background: true }), 'Up.']));
+  await app.waitFor(/Up\..*ready.*1 job/s);
+  writeFileSync(join(app.cwd, 'fail'), '');
+  const text = await app.waitFor(/✗ \$ until.*Job 1 failed \(exit 3\)/s);
+  expect(text.match(/Job 1 failed/g)).toHaveLength(1);
 });
 
 const CODE = 'Run this:\n\n```sh\nmake  all\n```';
