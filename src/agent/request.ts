@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { entryFor } from '../core/entry.ts';
+import { type Entry, entryFor } from '../core/entry.ts';
 import { type AssistantMessage, type Part, text } from '../core/message.ts';
 import { ProviderError, promptTokens, type Remedy, type Reply, type StopReason } from '../core/provider.ts';
-import { callsOf } from '../store/selectors.ts';
 import { tellChanges } from './briefing.ts';
 import { compact } from './compaction.ts';
 import { withRetries } from './retry.ts';
@@ -85,11 +84,17 @@ function keepWhatWasSaid(turn: Turn): void {
 
 /** Some services leave ids out, or use the same ones in every reply. */
 function withUniqueIds(turn: Turn, parts: Part[]): Part[] {
-  const used = new Set(callsOf(turn.store.getState().history).map((call) => call.id));
+  const { history } = turn.store.getState();
+  const inReply = new Set<string>();
+  const isTaken = (id: string) => inReply.has(id) || history.some((entry) => answers(entry, id));
   return parts.map((part) => {
     if (part.type !== 'call') return part;
-    const id = part.id && !used.has(part.id) ? part.id : `call_${randomUUID().replaceAll('-', '')}`;
-    used.add(id);
+    const id = part.id && !isTaken(part.id) ? part.id : `call_${randomUUID().replaceAll('-', '')}`;
+    inReply.add(id);
     return { ...part, id };
   });
+}
+
+function answers(entry: Entry, callId: string): boolean {
+  return entry.type === 'message' && entry.message.role === 'result' && entry.message.callId === callId;
 }

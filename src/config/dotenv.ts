@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { readSettingsText } from './json-file.ts';
 import { foldersUpFrom, type Paths } from './paths.ts';
 
@@ -11,21 +9,23 @@ export interface Dotenv {
 }
 
 /** The nearest `.env`, up to the workspace, that sets one of these variables. */
-export function findDotenv(paths: Paths, names: readonly string[]): Dotenv | undefined {
+export async function findDotenv(paths: Paths, names: readonly string[]): Promise<Dotenv | undefined> {
   for (const folder of foldersUpFrom(paths.cwd, paths.workspace)) {
     const file = join(folder, '.env');
-    const entries = existsSync(file) ? Object.entries(read(file)) : [];
-    const ours = entries.filter((entry): entry is [string, string] => names.includes(entry[0]) && Boolean(entry[1]));
+    const text = read(file);
+    // Node's own parser loses the variable after a line of spaces. If that is the address, the key goes elsewhere.
+    const entries = text ? Object.entries((await import('dotenv')).parse(text)) : [];
+    const ours = entries.filter(([name, value]) => names.includes(name) && value.trim());
     if (ours.length > 0) return { file, values: Object.fromEntries(ours) };
   }
   return undefined;
 }
 
 /** `.env` is also a common name for a Python environment's folder. */
-function read(file: string): Record<string, string | undefined> {
+function read(file: string): string | undefined {
   try {
-    return { ...parseEnv(readSettingsText(file) ?? '') };
+    return readSettingsText(file);
   } catch {
-    return {};
+    return undefined;
   }
 }

@@ -50,7 +50,7 @@ export const userSettingsFile = (paths: Paths): string => join(paths.config, 'co
 export async function loadSetup({ paths, env, flags, trust }: Launch): Promise<Setup> {
   const credentials = openCredentials(paths.config);
   const hasKey = Object.keys(credentials.keys()).length > 0 || KEY_VARIABLES.some((name) => env[name]?.trim());
-  const found = hasKey ? undefined : findDotenv(paths, DOTENV_VARIABLES);
+  const found = hasKey ? undefined : await findDotenv(paths, DOTENV_VARIABLES);
   const files = findProjectFiles(paths, found);
   const trusted = trust || isTrusted(paths, files);
   const dotenv = trusted ? found : undefined;

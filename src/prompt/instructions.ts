@@ -24,7 +24,7 @@ export function createInstructions(paths: Paths, notify: Notify) {
       if (folder !== paths.config && !isInside(realpathSync(file), paths.workspace)) {
         throw new Error(`${file} links to a file outside the workspace.`);
       }
-      const text = (readSettingsText(file) ?? '').replaceAll('\r\n', '\n').trim();
+      const text = (readSettingsText(file) ?? '').replace(/\r\n?/g, '\n').trim();
       if (text) texts.set(file, `Follow these instructions from ${file}:\n${clip(text, LONGEST)}`);
       if (text.length > LONGEST) throw new Error(`${file} has over ${LONGEST} characters, so its middle is left out.`);
     } catch (error) {
