@@ -1,6 +1,9 @@
 // Each request repeats the whole conversation. A message is turned into JSON once, and its bytes are then reused.
 
-const encoded = new WeakMap<object, Buffer>();
+const encoded = new WeakMap<object, Uint8Array>();
+
+/** A small `Buffer` is a slice of a shared 8 KB block, all of which it would keep alive for the whole conversation. */
+const encoder = new TextEncoder();
 
 /** Wraps a conversion of something immutable, so that it runs once and `encodeBody` has the bytes of its items. */
 export function convertOnce<From extends object, To extends object>(convert: (from: From) => To[]) {
@@ -9,7 +12,7 @@ export function convertOnce<From extends object, To extends object>(convert: (fr
     let items = converted.get(from);
     if (!items) {
       items = convert(from);
-      for (const item of items) encoded.set(item, Buffer.from(toJson(item)));
+      for (const item of items) encoded.set(item, encoder.encode(toJson(item)));
       converted.set(from, items);
     }
     return items;
@@ -17,7 +20,7 @@ export function convertOnce<From extends object, To extends object>(convert: (fr
 }
 
 export function encodeBody(body: object): Buffer {
-  const pieces: Buffer[] = [];
+  const pieces: Uint8Array[] = [];
   let between = '';
   const write = (value: unknown) => {
     const bytes = encoded.get(value as object);

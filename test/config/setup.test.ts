@@ -121,6 +121,9 @@ test.each(['\n  \n', '\r', '\r\n\t# a note\r\n', '\nstray words\n', ' # mine\nex
   'a .env keeps its address beside its key across %j',
   async (between) => {
     const files = { '.env': `\ufeffANTHROPIC_API_KEY=sk-key${between}ANTHROPIC_BASE_URL = "http://127.0.0.1:1"` };
-    expect((await load({ files })).serviceEnv).toEqual({ ANTHROPIC_API_KEY: 'sk-key', ANTHROPIC_BASE_URL: 'http://127.0.0.1:1' });
+    expect((await load({ files })).serviceEnv).toEqual({
+      ANTHROPIC_API_KEY: 'sk-key',
+      ANTHROPIC_BASE_URL: 'http://127.0.0.1:1',
+    });
   },
 );
