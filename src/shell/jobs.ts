@@ -84,10 +84,11 @@ export function createJobs(onJobs: (jobs: Job[]) => void) {
           task.told = true;
           return `${name} ${howItEnded(task.run)}.${lastWords(task.run)}`;
         }
-        // Only once: a server with keyboard shortcuts waits anew after every line that it logs.
+        // Only once: a watcher with keyboard shortcuts waits anew after every line that it logs.
         if (task.run.waitingFor !== 'input' || task.promptTold !== undefined) return [];
         task.promptTold = task.run.activity;
-        return `${name} is waiting for input.`;
+        task.run.findPorts();
+        return task.run.ports.length > 0 ? [] : `${name} is waiting for input.`;
       });
     },
   };

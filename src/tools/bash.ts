@@ -6,7 +6,7 @@ import type { Shell } from '../shell/shell.ts';
 import { MAX_SECONDS, waitFor } from '../shell/wait.ts';
 
 /** The longest that a background command gets to fail, to listen on a port or to settle down. */
-const BACKGROUND_SECONDS = 2;
+const BACKGROUND_SECONDS = 5;
 
 const schema = z.object({
   command: z.string().min(1),

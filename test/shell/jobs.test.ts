@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobsCommand } from '../../src/commands/jobs.ts';
@@ -42,6 +42,16 @@ test.runIf(process.platform === 'linux')('a wait ends when a server starts to li
   const { content } = await job(1, { wait: 3600 });
   await until(() => existsSync(join(cwd, 'port')));
   await expect.poll(() => `listens on port ${readFileSync(join(cwd, 'port'))}]`).toBe(content.match(/listens.*/)?.[0]);
+});
+
+test.runIf(process.platform === 'linux')('a server with keyboard shortcuts is not said to wait for input', async () => {
+  const { bash, shell, cwd } = testShell();
+  const server =
+    'net.createServer().listen(0, "127.0.0.1", () => { console.log("h for help"); process.stdin.resume() })';
+  await bash(`${WAIT_FOR_GO}; ${process.execPath} -e '${server}'`, { background: true });
+  writeFileSync(join(cwd, 'go'), '');
+  await until(() => shell.jobs.find(1).run.waitingFor === 'input');
+  expect(shell.news()).toEqual([]);
 });
 
 test('the model kills a job, and is told of one that does not exist', async () => {
