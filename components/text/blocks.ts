@@ -6,7 +6,7 @@ import { type Columns, startTable, tableRows, underlines } from './table.ts';
 import { theme } from './theme.ts';
 import { fit, fitMargin, hang, type Margin, wrap } from './wrap.ts';
 
-/** A table is held back until this many lines have fixed its columns, since widening them later would jump. */
+/** A table's columns widen as its rows arrive, until this many lines have fixed them. */
 const TABLE_SAMPLE = 30;
 /** Past this much of one line, the rest is drawn as it is. */
 const LONGEST_STYLED_LINE = 250_000;
@@ -75,8 +75,8 @@ export class Blocks {
     const copy: Blocks = Object.assign(new Blocks(this.width), this);
     copy.rows = [];
     if (source !== '' || copy.carried) copy.add(source, finished ? 'line' : 'open');
-    if (!finished && (copy.held.length > 1 || copy.held[0]?.startsWith('|'))) copy.drawRow(theme.muted('table…'));
-    else copy.endTable();
+    const awaitsUnderline = !finished && copy.held.length === 1 && copy.held[0]?.startsWith('|');
+    if (!awaitsUnderline) copy.endTable();
     return copy.rows;
   }
 
