@@ -6,6 +6,9 @@ import { theme } from '../../../components/text/theme.ts';
 import { viewRows } from '../../../components/text/view.ts';
 import { CHARACTERS, expectSound, seeded, textOf } from './support.ts';
 
+// Test files share their modules, and these tests watch libraries load.
+vi.hoisted(() => vi.resetModules());
+
 const diff = (...lines: string[]) => ({
   kind: 'diff',
   files: [{ path: 'a.ts', hunks: [{ oldStart: 9, newStart: 9, lines }] }],
@@ -77,7 +80,7 @@ test('every view gives sound rows for any text', () => {
 
 test('NO_COLOR takes the colours out of a terminal and a diff, and leaves bold', async () => {
   vi.stubEnv('NO_COLOR', '1');
-  onTestFinished(() => void vi.unstubAllEnvs());
+  onTestFinished(() => void vi.unstubAllEnvs().resetModules());
   vi.resetModules();
   const { viewRows: colourless } = await import('../../../components/text/view.ts');
   expect(colourless({ kind: 'terminal', lines: ['\x1b[1;38;5;1;44ma\x1b[0m'] }, 9)).toEqual(['\x1b[1ma\x1b[22m']);
