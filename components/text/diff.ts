@@ -22,11 +22,12 @@ export function diffRows(files: FileDiff[], width: number, clean: Clean, named: 
     );
     const digits = String(lastLine).length;
     const between = wrap(theme.muted('⋮'.padStart(Math.min(digits, width))), width);
+    const path = named || files.length > 1 ? theme.strong(clean(file.path)) : '';
+    const heading = [path, theme.muted(clean(file.note ?? ''))].filter(Boolean).join('  ');
     return [
       ...(index > 0 ? [''] : []),
-      ...(named || files.length > 1 ? wrap(theme.strong(clean(file.path)), width) : []),
+      ...(heading ? wrap(heading, width) : []),
       ...file.hunks.flatMap((hunk, at) => [...(at > 0 ? between : []), ...hunkRows(hunk, digits, width, clean)]),
-      ...(file.note ? wrap(theme.muted(clean(file.note)), width) : []),
     ];
   });
 }

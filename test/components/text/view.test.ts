@@ -29,6 +29,12 @@ test('a diff numbers its lines and marks the changed words', async () => {
   expect(viewRows(diff('-alpha beta', '+gamma delta'), 40).join()).not.toContain('\x1b[7m');
 });
 
+test("a file's note stands beside its path, where it cannot pass for one of its lines", () => {
+  const view = diff('+a');
+  view.files[0].note = 'will be changed';
+  expect(drawn(view, 40, { reveal: true })).toEqual(['a.ts  will be changed', ' 9 + a']);
+});
+
 test('a question shows a changed line ending, but not the CR of every line', () => {
   expect(drawn(diff('-a\r', '+b\r'), 40, { reveal: true })).toEqual(['a.ts', ' 9 - a', ' 9 + b']);
   expect(drawn(diff('-a\r', '+a'), 40, { reveal: true })).toEqual(['a.ts', ' 9 - a‹U+000D›', ' 9 + a']);
