@@ -20,7 +20,7 @@ export interface DiffView extends ViewBase {
 export interface FileDiff {
   path: string;
   hunks: Hunk[];
-  /** Stands in for, or adds to, the hunks: "binary file", "300 more lines". */
+  /** Stands in for, or adds to, the hunks: "binary file", "300 lines not shown". */
   note?: string;
 }
 

@@ -78,5 +78,5 @@ function shorten(all: Hunk[]): Pick<FileDiff, 'hunks' | 'note'> {
     if (lines.length) hunks.push({ ...hunk, lines });
   }
   const left = all.reduce((sum, { lines }) => sum + lines.length, 0) - shown;
-  return left ? { hunks, note: plural(left, 'more line') } : { hunks };
+  return left ? { hunks, note: `${plural(left, 'line')} not shown` } : { hunks };
 }

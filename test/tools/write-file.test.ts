@@ -87,5 +87,5 @@ test('the diff of a total rewrite is bounded and still counts every line', async
   const t = toolsIn({ f: lines('old') });
   await t.read('f');
   const { view } = await t.write('f', lines('new'));
-  expect([view.summary, view.files[0].note]).toEqual(['+20000 -20000', '39000 more lines']);
+  expect([view.summary, view.files[0].note]).toEqual(['+20000 -20000', '39000 lines not shown']);
 });
