@@ -1,5 +1,5 @@
 import * as crypto from 'node:crypto';
-import { mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Paths, shortHash } from '../config/paths.ts';
@@ -23,10 +23,15 @@ export class Copies {
 
   add(bytes: Buffer): string {
     const hash = crypto.hash('sha256', bytes);
-    if (!this.keep(hash)) {
+    const path = `${this.#folder}/${hash}`;
+    try {
+      // With no draft, which would double the cost of a first snapshot. A copy that is cut short is mended below.
+      writeFileSync(path, bytes, { mode: 0o600, flag: 'wx' });
+    } catch {
+      if (this.keep(hash) && statSync(path).size === bytes.length) return hash;
       this.#write(hash, bytes);
-      this.addedBytes += bytes.length;
     }
+    this.addedBytes += bytes.length;
     return hash;
   }
 

@@ -110,6 +110,16 @@ test('a damaged copy is never written over a file', async () => {
   expect([w.read('a'), w.notices()]).toEqual(['1', expect.stringContaining('(its copy is damaged): a')]);
 });
 
+test('a copy that a crash cut short is mended when its content is next saved', async () => {
+  const w = workspace({ a: 'whole' });
+  w.say('go');
+  await w.run('true');
+  const [copy] = fs.readdirSync(copiesOf(w));
+  fs.truncateSync(join(copiesOf(w), copy), 2);
+  await w.run('cp a b');
+  expect(fs.readFileSync(join(copiesOf(w), copy), 'utf8')).toBe('whole');
+});
+
 test('old copies and old workspaces are pruned, but not what the snapshot holds', async () => {
   const old = workspace({ a: 'old', b: 'current' });
   old.say('go');
