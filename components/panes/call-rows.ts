@@ -18,9 +18,9 @@ function progressOf({ job, view, startedAt = 0 }: ShownCall, now: number): strin
   const live = terminalIn(view)?.live;
   if (live?.waitingFor) return theme.warning(`waits for ${live.waitingFor === 'input' ? 'input' : 'a password'}`);
   if (job) return theme.accent(`job ${job.id}`);
-  // The timeout does not run while a command waits for the user, so the time can pass it.
-  const limit = live?.timeoutSeconds ?? 0;
-  return theme.muted(duration(now - startedAt) + (now - startedAt < limit * 1000 ? ` of ${limit}` : ''));
+  const { usedMs, since = now } = live?.clock ?? { usedMs: 0, since: startedAt };
+  const time = duration(usedMs + Math.max(0, now - since));
+  return theme.muted(live?.timeoutSeconds ? `${time} of ${live.timeoutSeconds}` : time);
 }
 
 function outcomeOf({ job, view, status, ms = 0 }: ShownCall): string {

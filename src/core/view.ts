@@ -48,6 +48,8 @@ export interface LiveTerminal {
   cursor?: { row: number; column: number };
   waitingFor?: 'input' | 'password';
   timeoutSeconds?: number;
+  /** What the timeout has counted: up to `since`, and from then on unless that is absent, as while the user types. */
+  clock?: { usedMs: number; since?: number };
   /** A full-screen program: crop its lines, never wrap them. */
   fullScreen: boolean;
 }

@@ -1,13 +1,15 @@
 import type { Drawing } from './emulator.ts';
 import type { Output } from './output.ts';
 
-const FRAME_MS = { usual: 33, flood: 100 };
+/** Nobody can read a flood, and drawing it holds it up, so its frames get rarer as it lasts. */
+const FRAME_MS = { usual: 33, flood: 100, longFlood: 400 };
 
 /** Keeps a drawing of a running command up to date, no more often than the eye needs. */
 export class Frames {
   latest: Drawing | undefined;
   private timer: NodeJS.Timeout | undefined;
   private stopped = false;
+  private floodFrames = 0;
 
   constructor(
     private output: Output,
@@ -16,7 +18,9 @@ export class Frames {
 
   request(inFlood = false): void {
     if (this.timer || this.stopped || !this.output.isLive) return;
-    this.timer = setTimeout(() => this.draw(), inFlood ? FRAME_MS.flood : FRAME_MS.usual);
+    this.floodFrames = inFlood ? this.floodFrames + 1 : 0;
+    const ms = inFlood ? Math.min(this.floodFrames * FRAME_MS.flood, FRAME_MS.longFlood) : FRAME_MS.usual;
+    this.timer = setTimeout(() => this.draw(), ms);
   }
 
   stop(): void {

@@ -88,6 +88,8 @@ export class Output {
 
   draw(part?: 'screen'): Promise<Drawing> {
     const drawn = this.drawing.then(async () => {
+      const simple = this.drawPlainLines();
+      if (simple) return simple;
       const { Emulator } = await import('./emulator.ts');
       this.emulator ??= new Emulator(this.size, VIEW_LINES - SIZE.rows, this.reply);
       const raw = this.undrawn;
@@ -139,6 +141,18 @@ export class Output {
     const whole = first < 0 && (drawn ? !drawn.overflowed && !this.skipped : tail.whole);
     const lines = all.slice(first + 1);
     return whole ? { kind: 'terminal', lines } : { kind: 'terminal', lines, outputFile: this.transcript.save().path };
+  }
+
+  /** Most output is plain lines, which need no emulator. It stays undrawn, for one that may start later. */
+  private drawPlainLines(): Drawing | undefined {
+    if (this.emulator || this.needsEmulator || !isPlain(this.undrawn)) return undefined;
+    const { text, whole } = this.transcript.tail();
+    const lines = text.split('\n').slice(-VIEW_LINES).map(expandTabs);
+    const last = lines.at(-1) ?? '';
+    // Only the emulator knows how wide other characters are, and so where the cursor is.
+    if (/[^ -~]/.test(last)) return undefined;
+    const cursor = { row: lines.length - 1, column: last.length };
+    return { lines, plain: lines, cursor, fullScreen: false, overflowed: !whole };
   }
 
   dispose(): void {

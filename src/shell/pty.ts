@@ -17,8 +17,13 @@ export const SIZE: Size = { columns: 120, rows: 30 };
 /** More than the kernel holds, so that draining ends even if something still writes. */
 const DRAIN_LIMIT = 1 << 20;
 
-/** As much as one read of a terminal returns. Reused, so that a flood leaves no garbage outside the heap. */
-const buffer = Buffer.allocUnsafe(4096);
+/** As much as one read of a terminal returns. A read that full means that more is waiting. */
+const FULL_READ = 4095;
+/** The longest that a flood is read without a turn for the keyboard and the screen. */
+const BURST_MS = 5;
+
+/** Reused, so that a flood leaves no garbage outside the heap. */
+const buffer = Buffer.allocUnsafe(32_768);
 
 /** What the pinned node-pty has beyond its types. */
 type UnixPty = IPty & { fd: number; ptsName: string; _socket: Socket };
@@ -36,18 +41,29 @@ export function openPty(
   const stty = [process.platform === 'linux' ? '-F' : '-f', pty.ptsName];
   let open = true;
 
-  // The stream and the drain must share one decoder. Asking node-pty for bytes instead would turn off IUTF8.
+  /** Delivers a buffer's worth of what the kernel holds. False once it holds no more. */
+  const readAhead = () => {
+    const count = fill(pty.fd);
+    if (count > 0) options.onText(decoder.write(buffer.subarray(0, count)));
+    return count === buffer.length;
+  };
+
+  // The stream and `readAhead` must share one decoder. Asking node-pty for bytes instead would turn off IUTF8.
   socket.setEncoding('latin1');
   pty.onData((bytes) => {
     for (let at = 0; at < bytes.length; at += buffer.length) {
       options.onText(decoder.write(buffer.subarray(0, buffer.write(bytes.slice(at), 'latin1'))));
     }
+    // A turn of the event loop for each read would double the time of a flood.
+    if (bytes.length < FULL_READ || socket.readableLength > 0) return;
+    const until = performance.now() + BURST_MS;
+    while (!socket.destroyed && readAhead() && performance.now() < until);
   });
   pty.onExit(({ exitCode, signal }) => options.onExit(signal ? 128 + signal : exitCode));
 
   const catchUp = () => {
     while (socket.read() !== null);
-    for (const bytes of drain(pty.fd)) options.onText(decoder.write(bytes));
+    for (let total = 0; total < DRAIN_LIMIT && !socket.destroyed && readAhead(); ) total += buffer.length;
   };
 
   // node-pty destroys its stream while the kernel still holds up to 16 KB of output.
@@ -84,16 +100,14 @@ export function openPty(
   };
 }
 
-function* drain(fd: number): Generator<Buffer> {
-  for (let total = 0; total < DRAIN_LIMIT; ) {
-    let count: number;
-    try {
-      count = readSync(fd, buffer);
-    } catch {
-      return; // EAGAIN or EIO: nothing is left.
+function fill(fd: number): number {
+  let length = 0;
+  try {
+    for (let count = 1; count > 0 && length < buffer.length; length += count) {
+      count = readSync(fd, buffer, length, buffer.length - length, null);
     }
-    if (count === 0) return;
-    total += count;
-    yield buffer.subarray(0, count);
+  } catch {
+    // EAGAIN or EIO: nothing is left.
   }
+  return length;
 }

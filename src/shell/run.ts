@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { TerminalView } from '../core/view.ts';
+import type { LiveTerminal, TerminalView } from '../core/view.ts';
 import type { Bash } from './bash.ts';
 import type { Snapshot } from './carried.ts';
 import { Frames } from './frames.ts';
@@ -61,6 +61,7 @@ export class Run extends EventEmitter {
   private readonly frames: Frames;
   private activeAt = performance.now();
   private sinceLook = 0;
+  private wasFlooding = false;
   private looks = 0;
   private lookTimer: NodeJS.Timeout;
   private stopping: Promise<void> | undefined;
@@ -85,10 +86,10 @@ export class Run extends EventEmitter {
     return this.stopping !== undefined;
   }
 
-  view(timeoutSeconds?: number): TerminalView {
+  view(timing?: Pick<LiveTerminal, 'timeoutSeconds' | 'clock'>): TerminalView {
     if (this.finalView) return this.finalView;
     const { lines = [], cursor, fullScreen = false } = this.frames.latest ?? {};
-    const live = { id: this.options.id, cursor, fullScreen, waitingFor: this.waitingFor, timeoutSeconds };
+    const live = { id: this.options.id, cursor, fullScreen, waitingFor: this.waitingFor, ...timing };
     return { kind: 'terminal', lines, live };
   }
 
@@ -134,7 +135,7 @@ export class Run extends EventEmitter {
       this.pty.stopTranslating();
     }
     this.noteActivity();
-    this.frames.request(this.sinceLook > FLOOD);
+    this.frames.request(this.wasFlooding || this.sinceLook > FLOOD);
   }
 
   private noteActivity(): void {
@@ -177,6 +178,7 @@ export class Run extends EventEmitter {
       this.findPorts(members);
       this.emit('change');
     }
+    this.wasFlooding = this.sinceLook > FLOOD;
     this.sinceLook = 0;
     // Where a look is slow, as with `ps`, there are fewer.
     const pause = this.attended || this.held ? LOOK_MS.attended + 5 * (performance.now() - startedAt) : LOOK_MS.alone;

@@ -52,7 +52,7 @@ async function runInForeground(shell: Shell, task: Task, context: ToolContext, t
     isFinished: () => run.status !== undefined,
     isUsersTurn: () => isWithUser(shell, task),
     isModelsTurn: () => !userAnswers && (run.waitingFor !== undefined || run.isInteractive),
-    onChange: () => context.show(run.view(timeout)),
+    onChange: (clock) => context.show(run.view(timeout ? { timeoutSeconds: timeout, clock } : {})),
   });
 
   if (waited === 'time') {

@@ -34,6 +34,11 @@ test('it follows the running command, under its title and time', async () => {
   expect(app.text()).toMatch(/● \$ make +\d+ s of 120.*line 50\..*○ read_file next\.ts/s);
 });
 
+test('the time stands still while the timeout does', async () => {
+  const app = await running(live(['waiting'], { clock: { usedMs: 12_000 } }));
+  expect(app.text()).toContain('12 s of 120');
+});
+
 test('scrolled output holds still while more arrives, and moves again at the end', async () => {
   const app = await running(live(numbered('line', 50)));
   app.wheelUp('line 49.');

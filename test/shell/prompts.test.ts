@@ -91,6 +91,7 @@ test('a password prompt waits for the user past the timeout, and what they type 
   const { bash, shown, shell, seen } = testShell();
   const result = bash(`read -sp 'Password: ' a; echo "got $a, \${#a} long"; export A=$a`, { timeout: 1 });
   const { live } = await shown((view) => view.live?.waitingFor === 'password');
+  expect(live.clock).toEqual({ usedMs: expect.toSatisfy((ms) => ms > 0 && ms < 1000), since: undefined });
   await bash('sleep 1');
   shell.terminals.hold(live.id, SIZE);
   shell.terminals.type(live.id, 'hunter3\x7f2\r');
