@@ -13,7 +13,7 @@ const SIGN_STYLES: Record<string, Style> = { '+': theme.success, '-': theme.erro
 
 type Clean = (untrusted: string) => string;
 
-/** `clean` makes a text safe to draw. One file needs no heading, unless `named` asks for it. */
+/** `clean` makes a text safe to draw. One file needs no heading, unless it has a note or `named` asks for it. */
 export function diffRows(files: FileDiff[], width: number, clean: Clean, named: boolean): string[] {
   return files.flatMap((file, index) => {
     const lastLine = Math.max(
@@ -22,7 +22,7 @@ export function diffRows(files: FileDiff[], width: number, clean: Clean, named: 
     );
     const digits = String(lastLine).length;
     const between = wrap(theme.muted('⋮'.padStart(Math.min(digits, width))), width);
-    const path = named || files.length > 1 ? theme.strong(clean(file.path)) : '';
+    const path = named || file.note || files.length > 1 ? theme.strong(clean(file.path)) : '';
     const heading = [path, theme.muted(clean(file.note ?? ''))].filter(Boolean).join('  ');
     return [
       ...(index > 0 ? [''] : []),

@@ -15,6 +15,11 @@ const diff = (...lines: string[]) => ({
 });
 const drawn = (view, width = 40, options = {}) => viewRows(view, width, options).map(unstyled);
 
+test('a file with a note is named, even when it is the only one', () => {
+  const files = [{ ...diff('+one').files[0], note: 'created' }];
+  expect(drawn({ kind: 'diff', files })).toEqual(['a.ts  created', ' 9 + one']);
+});
+
 test('a diff numbers its lines and marks the changed words', async () => {
   const view = diff(' one', '-new Date(y, month)', '+new Date(y, index)', '+two', ' end');
   expect(drawn(view)).toEqual([
