@@ -1,61 +1,47 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import type { Snapshot } from './carried.ts';
-import type { Entrance } from './confinement.ts';
-import { Family, signal } from './family.ts';
-import { openPty, type Pty } from './pty.ts';
-import { commandLine, scriptText, snapshotsIn, watchForStatus } from './script.ts';
+import type { Family } from './family.ts';
+import type { Keeper, Listener } from './keeper.ts';
+import type { Pty } from './pty.ts';
+import { scriptText, snapshotsIn } from './script.ts';
 
-/** Where a command runs: its folder, its environment, and the way into the sandbox if it has one. */
-export type Place = Entrance & { cwd: string };
-
-interface Listener {
-  onText(text: string): void;
-  /** Called again if the keeper is killed later. */
-  onStatus(status: number): void;
-}
-
-/** A fresh bash in a terminal of its own. It waits to be given one command. */
+/** A fresh bash that has a terminal to itself, for one command. */
 export class Bash {
   readonly pty: Pty;
   readonly family: Family;
-  /** False once it has its command, or has failed without one. */
-  isWaiting = true;
   /** Until then, what bash waits for is our Enter. */
   hasStarted = false;
-  private listener: Listener | undefined;
-  private keeperLives = true;
+  private isClosed = false;
+  /** Whether we have typed into the terminal or changed it. No later command may meet what is left of that. */
+  private isTouched = false;
 
-  /** `mark` is digits that no other has. The script and the snapshots are exchanged in `file`. */
+  /** `onSpare` is called if the terminal is ready for another command after this one. */
   constructor(
-    { cwd, env, prefix }: Place,
-    private mark: string,
-    readonly file: string,
-    private onClose: () => void,
+    private keeper: Keeper,
+    private onSpare: () => void,
   ) {
-    writeFileSync(file, '', { mode: 0o600, flag: 'wx' });
-    this.family = new Family(mark);
-    const onStatus = (status: number) => {
-      this.isWaiting = false;
-      this.listener?.onStatus(status);
+    const { pty } = keeper;
+    const touch = (change: () => void): undefined => {
+      if (this.isClosed) return;
+      this.isTouched = true;
+      change();
     };
-    this.pty = openPty(commandLine(file, mark, prefix), {
-      cwd,
-      env: { ...env, CODING_AGENT_MARK: mark },
-      onText: watchForStatus(mark, (text) => this.listener?.onText(text), onStatus),
-      onExit: (status) => {
-        this.keeperLives = false;
-        onStatus(status);
-      },
-    });
-    this.family.keeper = this.pty.pid;
+    this.family = keeper.family;
+    this.pty = {
+      ...pty,
+      write: (keys) => touch(() => pty.write(keys)),
+      resize: (size) => touch(() => pty.resize(size)),
+      stopTranslating: () => touch(pty.stopTranslating),
+    };
   }
 
   /** `setup` is bash that restores what earlier commands left. It runs inside the sandbox, never before it. */
   run(setup: string, command: string, listener: Listener): void {
-    appendFileSync(this.file, scriptText(this.mark, setup, command));
+    const { keeper } = this;
+    appendFileSync(keeper.file, scriptText(keeper.mark, setup, command));
     this.family.begin();
-    this.isWaiting = false;
-    this.listener = {
+    keeper.isWaiting = false;
+    keeper.listener = {
       ...listener,
       // The terminal echoes the Enter that starts the command.
       onText: (text) => {
@@ -63,13 +49,13 @@ export class Bash {
         this.hasStarted ||= text.includes('\r\n');
       },
     };
-    this.pty.write('\n');
+    keeper.pty.pressEnter();
   }
 
   /** The shell's state before and after the command, unless bash died too soon to say. */
   snapshots(): [Snapshot, Snapshot] | undefined {
     try {
-      return snapshotsIn(readFileSync(this.file, 'utf8'));
+      return snapshotsIn(readFileSync(this.keeper.file, 'utf8'));
     } catch {
       return undefined; // The command removed the folder.
     }
@@ -79,22 +65,17 @@ export class Bash {
   async stop(): Promise<void> {
     await this.family.stop();
     // The keeper goes last, as that hangs up on the rest. It may have started bash only just now.
-    this.killKeeper();
+    this.keeper.kill();
     await this.family.stop();
   }
 
-  /** Delivers the last of the output, and gives up the terminal. */
+  /** Delivers the last of the output, and gives up the terminal. Call it when no process of the command is left. */
   close(): void {
-    this.pty.close();
-    if (this.isWaiting) signal(-this.pty.pid, 'SIGKILL');
-    this.isWaiting = false;
-    this.killKeeper();
-    rmSync(this.file, { force: true });
-    this.onClose();
-  }
-
-  private killKeeper(): void {
-    if (this.keeperLives) signal(this.pty.pid, 'SIGKILL');
-    this.keeperLives = false;
+    this.pty.catchUp();
+    this.isClosed = true;
+    this.keeper.listener = undefined;
+    if (this.isTouched) this.keeper.close();
+    // The result goes out first, and the keeper has time to come to rest.
+    else setTimeout(() => this.keeper.renew(this.onSpare), 1);
   }
 }

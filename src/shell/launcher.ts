@@ -1,7 +1,13 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Bash, type Place } from './bash.ts';
+import { Bash } from './bash.ts';
+import { Keeper, type Place } from './keeper.ts';
 import { startWatchdog } from './watchdog.ts';
+
+/** A command that is over sooner leaves its own terminal as the spare. */
+const SPARE_AFTER_MS = 100;
+/** When commands follow each other closely, one terminal gets ready while the other is in use. */
+const MAX_SPARES = 2;
 
 export type Launcher = ReturnType<typeof createLauncher>;
 
@@ -13,23 +19,22 @@ export function createLauncher(outputDir: string) {
   const folder = scriptFolder(outputDir);
   const markPrefix = String(1e11 + Math.floor(Math.random() * 8e11));
   const watchdog = startWatchdog(markPrefix, folder);
-  const alive = new Set<Bash>();
-  let spare: { bash: Bash; key: string } | undefined;
+  const alive = new Set<Keeper>();
+  let spares: { keeper: Keeper; key: string }[] = [];
   let count = 0;
-  let closed = false;
+  let timer: NodeJS.Timeout | undefined;
 
-  const guard = () => watchdog.guard([...alive].map((bash) => bash.pty.pid));
+  const guard = () => watchdog.guard([...alive].map((keeper) => keeper.pty.pid));
 
-  function launch(place: Place): Bash {
+  function launch(place: Place): Keeper {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const mark = markPrefix + String(++count).padStart(6, '0');
-    const bash = new Bash(place, mark, join(folder, `script-${mark}`), () => {
-      alive.delete(bash);
-      guard();
+    const keeper = new Keeper(place, mark, join(folder, `script-${mark}`), () => {
+      if (alive.delete(keeper)) guard();
     });
-    alive.add(bash);
+    alive.add(keeper);
     guard();
-    return bash;
+    return keeper;
   }
 
   return {
@@ -37,23 +42,28 @@ export function createLauncher(outputDir: string) {
     take(place: Place): Bash {
       // A folder that was removed and made again has the same name, and is another folder.
       const key = JSON.stringify([place, statSync(place.cwd).ino]);
-      const ready = spare?.key === key && spare.bash.isWaiting && existsSync(spare.bash.file) ? spare.bash : undefined;
-      if (!ready) spare?.bash.close();
-      spare = undefined;
-      const bash = ready ?? launch(place);
-      setImmediate(() => {
+      for (const { keeper, key: other } of spares) {
+        if (other !== key || !keeper.isWaiting || !existsSync(keeper.file)) keeper.close();
+      }
+      spares = spares.filter(({ keeper }) => keeper.isWaiting);
+      const keeper = spares.shift()?.keeper ?? launch(place);
+      clearTimeout(timer);
+      timer = setTimeout(() => {
         try {
-          if (!closed) spare ??= { bash: launch(place), key };
+          if (spares.length === 0) spares.push({ keeper: launch(place), key });
         } catch {
           // The next command starts its own, and reports why if it cannot.
         }
+      }, SPARE_AFTER_MS);
+      return new Bash(keeper, () => {
+        if (spares.length < MAX_SPARES) spares.push({ keeper, key });
+        else keeper.close();
       });
-      return bash;
     },
 
     close(): void {
-      closed = true;
-      spare?.bash.close();
+      clearTimeout(timer);
+      for (const keeper of alive) keeper.close();
       watchdog.close();
       rmSync(folder, { recursive: true, force: true });
     },

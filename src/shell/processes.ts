@@ -49,26 +49,29 @@ export function descriptorsOf(pid: number): number[] {
   }
 }
 
+/** Without /proc, every process seems to have ended. */
+export function processOf(pid: number): Process {
+  const stat = readProc(`${pid}/stat`) || '() Z';
+  // The fields follow the program's name, which may itself hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state = '', parent, group, session, , foregroundGroup] = fields;
+  return {
+    pid,
+    parent: Number(parent),
+    leader: Number(session),
+    state,
+    foreground: group === foregroundGroup,
+    ignored: Number(fields[30]),
+    isMarked: (mark) => ['limits', 'environ'].some((file) => readProc(`${pid}/${file}`).includes(mark)),
+  };
+}
+
 export const procTable: ProcessTable = {
   pids: () => readdirSync('/proc').map(Number).filter(Boolean),
   read(skip) {
     const pids = new Set(this.pids());
     for (const pid of skip) if (!pids.delete(pid)) skip.delete(pid);
-    return [...pids].map((pid) => {
-      const stat = readProc(`${pid}/stat`) || '() Z';
-      // The fields follow the program's name, which may itself hold spaces and brackets.
-      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      const [state = '', parent, group, session, , foregroundGroup] = fields;
-      return {
-        pid,
-        parent: Number(parent),
-        leader: Number(session),
-        state,
-        foreground: group === foregroundGroup,
-        ignored: Number(fields[30]),
-        isMarked: (mark) => ['limits', 'environ'].some((file) => readProc(`${pid}/${file}`).includes(mark)),
-      };
-    });
+    return [...pids].map(processOf);
   },
 };
 

@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { readSync } from 'node:fs';
+import { readSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { StringDecoder } from 'node:string_decoder';
 import { type IPty, spawn } from 'node-pty';
@@ -80,6 +80,8 @@ export function openPty(
     pid: pty.pid,
     device: pty.ptsName,
     write: (keys: string) => void (open && pty.write(keys)),
+    /** For a terminal that has no input waiting. `write` would take a turn through the thread pool. */
+    pressEnter: () => void (open && writeSync(pty.fd, '\n')),
     resize: (size: Size) => void (open && pty.resize(Math.max(2, size.columns), Math.max(1, size.rows))),
     /** Delivers now what has been printed so far. */
     catchUp: () => void (open && catchUp()),

@@ -1,9 +1,11 @@
 import type { Snapshot } from './carried.ts';
+import { SYSTEM_ENV } from './environment.ts';
 
 /**
  * Each command gets a fresh bash, so nothing that it does can break the next one. Around that bash is the keeper,
  * which leads the terminal's session: it announces the exit status, then stays, because the terminal would hang up on
- * whatever the command left running.
+ * whatever the command left running. Woken with an empty script, it starts another bash and announces that too, or
+ * exits if the terminal's modes have changed.
  */
 const KEEPER = [
   'trap : INT QUIT TERM',
@@ -11,9 +13,18 @@ const KEEPER = [
   'shift 2',
   // Its own remarks, such as "Killed", are not the command's output.
   'exec 8>&2 2>/dev/null',
-  '(exec "$@" 2>&8 8>&- 9<>"$file")',
-  String.raw`printf '\033]%s;%s\007' "$mark" $?`,
-  'while :; do kill -STOP $$; done',
+  String.raw`announce() { printf '\033]%s;%s\007' "$mark" "$1"; }`,
+  `modes() { PATH=${SYSTEM_ENV.PATH}; stty -a; }`,
+  '__agent_modes=$(modes)',
+  'while :; do',
+  '  (exec "$@" 2>&8 8>&- 9<>"$file")',
+  '  announce $?',
+  '  until kill -STOP $$; [ -e "$file" ] && [ ! -s "$file" ]; do :; done',
+  '  [ -n "$__agent_modes" ] && [ "$(modes)" = "$__agent_modes" ] || exit',
+  // The command may have left the old descriptors non-blocking.
+  '  exec 0<>/proc/self/fd/0 1>&0 8>&0',
+  '  announce 0',
+  'done',
 ].join('\n');
 
 const SNAPSHOT = ['printf "%s\\0" "$PWD"', 'export -p', 'printf "\\0"', 'declare -f', 'printf "\\0"']
