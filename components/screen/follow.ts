@@ -3,7 +3,7 @@ import type { Store } from '../../src/store/store.ts';
 import { isWorking } from './state.ts';
 
 /** Just over 20 frames a second. */
-const FRAME_MS = 44;
+const FRAME_MS = 47;
 const CLOCK_MS = 1000;
 
 /**

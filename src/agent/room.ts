@@ -1,5 +1,5 @@
 // How much the context holds, in tokens.
-import { contextTokensOf, prefixOf, toldOf } from '../store/selectors.ts';
+import { contextTokensOf, messagesOf, prefixOf, toldOf } from '../store/selectors.ts';
 import { tokensIn, tokensInText } from './tokens.ts';
 import { transcriptOf } from './transcript.ts';
 import type { Parts } from './turn.ts';
@@ -25,10 +25,10 @@ export const roomOf = (parts: Parts): number => limitOf(parts) - prefixSize(part
 /** The service's last count and a guess at what has come since, or else a guess at everything. */
 export function contextSize(parts: Parts): number {
   const { history } = parts.store.getState();
-  const messages = transcriptOf(history);
   const counted = contextTokensOf(history);
-  if (!counted) return prefixSize(parts) + tokensIn(messages);
-  return counted + tokensIn(messages.slice(messages.findLastIndex((message) => message.role === 'assistant') + 1));
+  if (!counted) return prefixSize(parts) + tokensIn(transcriptOf(history));
+  const reply = history.findLastIndex((entry) => entry.type === 'message' && entry.message.role === 'assistant');
+  return counted + tokensIn(messagesOf(history.slice(reply + 1)));
 }
 
 export const isFull = (parts: Parts): boolean => contextSize(parts) > limitOf(parts);

@@ -21,26 +21,37 @@ export function convertOnce<From extends object, To extends object>(convert: (fr
 
 export function encodeBody(body: object): Buffer {
   const pieces: Uint8Array[] = [];
+  // What stands between two messages is one of a few short texts.
+  const joints = new Map<string, Uint8Array>();
   let between = '';
+  const flush = () => {
+    const bytes = joints.get(between) ?? Buffer.from(between);
+    joints.set(between, bytes);
+    pieces.push(bytes);
+    between = '';
+  };
   const write = (value: unknown) => {
     const bytes = encoded.get(value as object);
     if (bytes) {
-      pieces.push(Buffer.from(between), bytes);
-      between = '';
+      flush();
+      pieces.push(bytes);
     } else if (typeof value !== 'object' || value === null) between += toJson(value);
     else {
       const list = Array.isArray(value);
-      const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+      let comma = '';
       between += list ? '[' : '{';
-      entries.forEach(([key, inner], index) => {
-        between += (index ? ',' : '') + (list ? '' : `${toJson(key)}:`);
+      for (const [key, inner] of list ? value.entries() : Object.entries(value)) {
+        if (inner === undefined) continue;
+        between += list ? comma : `${comma}${toJson(key)}:`;
+        comma = ',';
         write(inner);
-      });
+      }
       between += list ? ']' : '}';
     }
   };
   write(body);
-  return Buffer.concat([...pieces, Buffer.from(between)]);
+  flush();
+  return Buffer.concat(pieces);
 }
 
 /** Services refuse half of a surrogate pair, which is the only thing that `JSON.stringify` writes as `\udXXX`. */

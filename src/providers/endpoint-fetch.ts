@@ -1,7 +1,7 @@
 import type { Env } from '../config/paths.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Endpoint } from './endpoint.ts';
-import { type Fetch, httpFetch, proxyFor, StaleConnection } from './http.ts';
+import { type Fetch, httpFetch, proxyFor, StaleConnection, sdkResponse } from './http.ts';
 
 /** The SDKs add headers from the process's environment, which are meant for their vendor alone. Only these pass. */
 const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
@@ -10,7 +10,7 @@ const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'
 export function fetchFor(endpoint: Endpoint, env: Env): Fetch {
   const base = new URL(endpoint.url);
   const own = { ...keyHeaders(endpoint), ...endpoint.headers };
-  const fetch = httpFetch(env);
+  const fetch = httpFetch(env, sdkResponse);
   proxyFor(base, env);
   return async (url, init) => {
     const passed = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.includes(name));

@@ -43,7 +43,7 @@ export function openExchange(protocol: Protocol, options: Options): Exchange {
       const body = encodeBody(write(request));
       try {
         const open = (abort: AbortSignal) => send(body, target, abort);
-        const received = await receive(open, protocol.reader(onDelta), { label: endpoint.label, signal, idleSeconds });
+        const received = await receive(open, protocol.reader, { label: endpoint.label, signal, idleSeconds, onDelta });
         reached = true;
         if (form !== first) proven = form;
         const learnt = lessons.slice(first.lessons.length).map((lesson) => lesson.note);

@@ -8,21 +8,34 @@ export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise
 /** A kept connection closed before any answer. Most likely the server had left it and never saw the request. */
 export class StaleConnection extends Error {}
 
+/** With no room to buffer, a reader that rests leaves the bytes in the kernel, and is not woken for each. */
+const AGENT_OPTIONS = { keepAlive: true, highWaterMark: 1 };
+
 const NO_BODY = [204, 205, 304];
 
 export const isLoopback = (url: URL): boolean => /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);
+
+/** Node's `Response` takes any async iterable, which its type does not say. */
+const webResponse = (body: IncomingMessage, init: ResponseInit) =>
+  new Response(body as unknown as ReadableStream, init);
+
+/** The vendors' SDKs read events from any async iterable, and a web stream in between would double their cost. */
+export function sdkResponse(body: IncomingMessage, init: ResponseInit): Response {
+  const isEvents = init.status === 200 && body.headers['content-type']?.startsWith('text/event-stream');
+  return isEvents ? Object.defineProperty(new Response(null, init), 'body', { value: body }) : webResponse(body, init);
+}
 
 /**
  * Node's own `fetch` is slower to start and to exit, gives up on a slow model after five minutes, and ignores proxies.
  * This one follows no redirect, so a key reaches no other host.
  */
-export function httpFetch(env: Env): Fetch {
+export function httpFetch(env: Env, respond = webResponse): Fetch {
   const agents = new Map<string, Agent>();
   return async (address, { method, body, signal, headers } = {}) => {
     const url = new URL(String(address));
     const http = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
     // With no timeout, a connection outlives a long command or a pause between turns.
-    const agent = agents.get(url.origin) ?? (await proxyAgent(url, env)) ?? new http.Agent({ keepAlive: true });
+    const agent = agents.get(url.origin) ?? (await proxyAgent(url, env)) ?? new http.Agent(AGENT_OPTIONS);
     agents.set(url.origin, agent);
     signal?.throwIfAborted();
     const request = http.request(url, { agent, method, headers: Object.fromEntries(new Headers(headers)) });
@@ -39,8 +52,7 @@ export function httpFetch(env: Env): Fetch {
       throw stale ? new StaleConnection(error.message, { cause: error }) : error;
     })) as [IncomingMessage];
     const init = { status: response.statusCode, headers: response.headers as Record<string, string> };
-    // Node's `Response` takes any async iterable, which its type does not say.
-    if (!NO_BODY.includes(init.status ?? 0)) return new Response(response as unknown as ReadableStream, init);
+    if (!NO_BODY.includes(init.status ?? 0)) return respond(response, init);
     response.resume();
     return new Response(null, init);
   };
@@ -49,9 +61,8 @@ export function httpFetch(env: Env): Fetch {
 async function proxyAgent(url: URL, env: Env): Promise<Agent | undefined> {
   const proxy = proxyFor(url, env);
   if (!proxy) return undefined;
-  const options = { keepAlive: true };
-  if (url.protocol === 'http:') return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options);
-  return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options);
+  if (url.protocol === 'http:') return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, AGENT_OPTIONS);
+  return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, AGENT_OPTIONS);
 }
 
 export function proxyFor(url: URL, env: Env): URL | undefined {

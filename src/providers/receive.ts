@@ -1,10 +1,12 @@
-import { ProviderError } from '../core/provider.ts';
-import { type Reader, type Received, ServiceError } from './wire.ts';
+import { type Delta, ProviderError } from '../core/provider.ts';
+import { createPace } from './pace.ts';
+import { type Protocol, type Received, ServiceError } from './wire.ts';
 
 interface Options {
   label: string;
   signal: AbortSignal;
   idleSeconds: number;
+  onDelta(delta: Delta): void;
 }
 
 /** How often a silent stream is checked for a reply that is whole, though its server has not hung up. */
@@ -13,10 +15,15 @@ const CHECK_MS = 1000;
 /** Reads one stream to its end. The SDKs end quietly when one is cut, so only the wire's own last word counts. */
 export async function receive<Event>(
   open: (signal: AbortSignal) => AsyncIterable<Event>,
-  reader: Reader<Event>,
-  { label, signal, idleSeconds }: Options,
+  createReader: Protocol<Event>['reader'],
+  { label, signal, idleSeconds, onDelta }: Options,
 ): Promise<Received> {
   signal.throwIfAborted();
+  const pace = createPace(signal);
+  const reader = createReader((delta) => {
+    pace.note(delta);
+    onDelta(delta);
+  });
   const request = new AbortController();
   const stop = () => request.abort();
   let events = 0;
@@ -37,6 +44,7 @@ export async function receive<Event>(
       events++;
       heardAt = performance.now();
       reader.read(event);
+      if (pace.isDue()) await pace.rest();
     }
   } catch (error) {
     failure = error;

@@ -1,0 +1,32 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Delta } from '../core/provider.ts';
+
+/** About one frame, so the words reach the screen as soon as they would have. */
+const REST_MS = 40;
+/** Words that come this long after the last were waited for: nothing more has arrived. */
+const WAITED_MS = 2;
+/** A reply that is over within this many waits is read with no rest at all. */
+const FIRST_WAITS = 20;
+
+/**
+ * Waking up for each few characters costs more than reading them, so a trickle of words is read a frame's worth at a
+ * time. Calls are read at once, since the next step waits for their end.
+ */
+export function createPace(signal: AbortSignal) {
+  let wordsAt = 0;
+  let waits = 0;
+  let isDue = false;
+  return {
+    note({ type }: Delta) {
+      const now = performance.now();
+      isDue = (type === 'text' || type === 'thinking') && now - wordsAt >= WAITED_MS && ++waits > FIRST_WAITS;
+      wordsAt = now;
+    },
+    isDue: () => isDue,
+    async rest() {
+      await sleep(REST_MS, undefined, { signal });
+      isDue = false;
+      wordsAt = performance.now();
+    },
+  };
+}
