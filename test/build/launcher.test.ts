@@ -55,3 +55,21 @@ test('runs where no cache can be written', () => {
   writeFileSync(join(root, '.cache'), 'not a folder');
   expect(run('more')).toBe('lazy');
 });
+
+test('a busy program keeps a small young generation, and its code cache', () => {
+  const { root, run, cache } = install();
+  const busy = `
+    const kept = [];
+    let turns = 0;
+    setTimeout(function work() {
+      for (let at = 0; at < 20000; at++) kept[at] = { at, text: 'x' + at };
+      if (++turns < 150) return setTimeout(work);
+      require('./lazy.cjs');
+      console.log(require('node:v8').getHeapSpaceStatistics().find((it) => it.space_name === 'new_space').space_size);
+    }, 450);`;
+  writeFileSync(join(root, 'dist/main.cjs'), `if (process.argv[2]) {${busy}}`);
+  expect(Number(run('busy'))).toBeLessThan(20e6);
+  const saved = statSync(cache()).ino;
+  run();
+  expect(statSync(cache()).ino).toBe(saved);
+});
