@@ -11,6 +11,8 @@ export interface Agent {
   name: string;
   /** Set for coding-agent itself. */
   ours?: boolean;
+  /** The only cases that it can run. */
+  only?: string[];
   /** The program and its fixed arguments. */
   command: [string, ...string[]];
   /** What comes before the prompt in a headless run. */

@@ -1,11 +1,13 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bundle } from '../scripts/build/bundle.js';
 import { FAKE_KEY, LAUNCHER } from '../test/support/program.ts';
 import { keys } from '../test/support/terminal.ts';
 import type { Agent } from './agent.ts';
 import { install, installNode } from './install.ts';
 
 const MODEL = 'claude-sonnet-5-5';
+const ROOT = join(dirname(LAUNCHER), '..');
 
 function write(home: string, name: string, content: string | object) {
   mkdirSync(dirname(join(home, name)), { recursive: true });
@@ -23,6 +25,19 @@ export function codingAgent(mode: string, nodeMajor?: string): Agent {
     shellTool: 'bash',
     shellInput: (command) => ({ command }),
     interruptKey: keys.ctrl('c'),
+  };
+}
+
+/** The program in floor.tsx, bundled as ours is. */
+export async function floor(nodeMajor?: string): Promise<Agent> {
+  const ours = codingAgent('yolo', nodeMajor);
+  const folder = join(ROOT, 'node_modules/.cache/floor');
+  await bundle(join(ROOT, 'bench/floor.tsx'), folder);
+  return {
+    ...ours,
+    name: ours.name.replace('yolo', 'Floor'),
+    command: [ours.command[0], join(folder, 'main.cjs')],
+    only: ['steps', 'stream', 'flood'],
   };
 }
 

@@ -4,7 +4,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../src/core/errors.ts';
 import { withCleanup } from '../test/support/cleanup.ts';
 import type { Agent, Figures } from './agent.ts';
-import { codingAgent, peers } from './agents.ts';
+import { codingAgent, floor, peers } from './agents.ts';
 import { flood, interrupt } from './cases/commands.ts';
 import { longConversation, picker, resuming } from './cases/conversations.ts';
 import { completion, undo } from './cases/repository.ts';
@@ -44,15 +44,17 @@ program
       .choices(['race', ...CASES.map((each) => each.name)]),
   )
   .option('--peers', `race Claude Code, Codex and pi, which are installed in ${INSTALLS}`)
+  .option('--floor', 'add the least program that the same libraries allow, on the last Node')
   .option('--node <versions>', 'such as 20,24; by default this one', list)
   .option('--mode <modes>', 'such as yolo,auto; auto is sandboxed', list, ['yolo'])
   .option('--repeats <count>', 'runs of each case; the median is shown', count, 3)
   .parse();
-const options = program.opts<{ peers?: boolean; node?: string[]; mode: string[]; repeats: number }>();
+const options = program.opts<{ peers?: boolean; floor?: boolean; node?: string[]; mode: string[]; repeats: number }>();
 const wanted = program.args.flatMap((name) => (name === 'race' ? races : name));
 const cases = CASES.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
 const agents = [
   ...(options.node ?? [undefined]).flatMap((major) => options.mode.map((mode) => codingAgent(mode, major))),
+  ...(options.floor ? [await floor(options.node?.at(-1))] : []),
   ...(options.peers ? peers() : []),
 ];
 
@@ -78,7 +80,7 @@ const results = new Map<Agent, Figures[]>(agents.map((agent) => [agent, []]));
 for (const { name, race, run } of cases) {
   // Agents take turns, so that a busy moment on the machine falls on all of them.
   for (let repeat = 1; repeat <= options.repeats; repeat++) {
-    for (const agent of agents.filter((agent) => race || agent.ours)) {
+    for (const agent of agents.filter((agent) => agent.only?.includes(name) ?? (race || agent.ours))) {
       console.error(`${name} ${repeat}/${options.repeats}: ${agent.name}`);
       try {
         results.get(agent)?.push(await withCleanup(() => run(agent)));

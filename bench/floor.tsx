@@ -1,0 +1,79 @@
+// The least that an agent on these libraries can do: the SDK's stream, one bash in one terminal, and a single Ink text
+// of the last lines. It has no Markdown, panes, sessions, undo or permissions, so its figures are the floor for ours.
+import Anthropic from '@anthropic-ai/sdk';
+import { render, Text } from 'ink';
+import { httpFetch, sdkResponse } from '../src/providers/http.ts';
+import { createPace } from '../src/providers/pace.ts';
+import { openPty } from '../src/shell/pty.ts';
+
+const FRAME_MS = 50;
+const TAIL = 4000;
+const PROMPT_END = '\0';
+
+let shown = '';
+let typed = '';
+const frame = () => (
+  <Text wrap="truncate">{[...shown.split('\n').slice(2 - process.stdout.rows), typed].join('\n')}</Text>
+);
+const ink = render(frame(), { interactive: true, incrementalRendering: true, maxFps: 1000 });
+const draw = () => ink.rerender(frame());
+setInterval(draw, FRAME_MS);
+process.stdin.setRawMode(true).on('data', (keys) => {
+  typed += keys;
+  draw();
+});
+
+let output = '';
+let onEnd = (_output: string) => {};
+const bash = openPty(
+  ['sh', '-c', 'stty -opost -echo; exec bash -c "$0"', String.raw`while read -r c; do eval "$c"; printf '\0'; done`],
+  {
+    cwd: process.cwd(),
+    env: process.env,
+    onText(text) {
+      output = text.length < TAIL ? output.slice(-TAIL) + text : text.slice(-TAIL);
+      if (text.endsWith(PROMPT_END)) onEnd(output.slice(0, -1));
+    },
+    onExit: process.exit,
+  },
+);
+
+const run = (command: string) =>
+  new Promise<string>((resolve) => {
+    output = '';
+    onEnd = resolve;
+    bash.write(`${command}\n`);
+  });
+
+async function work() {
+  const client = new Anthropic({ fetch: httpFetch(process.env, sdkResponse) });
+  const tools = [{ name: 'bash', input_schema: { type: 'object' as const } }];
+  const messages: Anthropic.MessageParam[] = [{ role: 'user', content: 'Do the task' }];
+  while (true) {
+    const pace = createPace(new AbortController().signal);
+    let json = '';
+    for await (const event of await client.messages.create({
+      model: 'm',
+      max_tokens: 1,
+      tools,
+      messages,
+      stream: true,
+    })) {
+      if (event.type !== 'content_block_delta') continue;
+      if (event.delta.type === 'input_json_delta') json += event.delta.partial_json;
+      if (event.delta.type !== 'text_delta') continue;
+      shown = (shown + event.delta.text).slice(-TAIL);
+      pace.note({ type: 'text', text: event.delta.text });
+      if (pace.isDue()) await pace.rest();
+    }
+    if (!json) return;
+    const id = `call_${messages.length}`;
+    const input = JSON.parse(json);
+    shown = await run(input.command);
+    messages.push(
+      { role: 'assistant', content: [{ type: 'tool_use', id, name: 'bash', input }] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: shown }] },
+    );
+  }
+}
+void work();
