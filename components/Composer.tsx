@@ -1,6 +1,7 @@
 import { Box, Text, useCursor } from 'ink';
-import { memo, useCallback, useEffect, useLayoutEffect, useRef } from 'react';
+import { memo, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
+import { oncePer } from '../src/store/selectors.ts';
 import type { ComposerModel, ComposerState } from './editor/composer.ts';
 import { composerRows, draftWidth } from './editor/rows.ts';
 
@@ -19,7 +20,10 @@ interface Props {
 export const useComposerHeight = (composer: ComposerModel, width: number, maxRows: number): number =>
   useStore(
     composer.store,
-    useCallback((state: ComposerState) => composerRows(state, { width, maxRows }).rows.length, [width, maxRows]),
+    useMemo(
+      () => oncePer((state: ComposerState) => composerRows(state, { width, maxRows }).rows.length),
+      [width, maxRows],
+    ),
   );
 
 export const Composer = memo(({ composer, width, maxRows, top, placeholder, focused }: Props) => {

@@ -1,5 +1,6 @@
 import { Box, Text } from 'ink';
 import { memo } from 'react';
+import { shallow } from 'zustand/shallow';
 import { FRAME_COLUMNS, FRAME_ROWS } from './screen/layout.ts';
 import type { Size } from './terminal/display.ts';
 import { type Style, theme } from './text/theme.ts';
@@ -31,8 +32,11 @@ function edge([left, right]: string, text: string, columns: number, style: Style
     : style(left + line) + words + style(right ?? '');
 }
 
+const isSame = (a: FrameProps, b: FrameProps) =>
+  shallow({ ...a, size: 0, rows: 0 }, { ...b, size: 0, rows: 0 }) && shallow(a.size, b.size) && shallow(a.rows, b.rows);
+
 /** A border with words in it, around rows that fit. */
-export function Frame({ size, rows, title, footer = '', tint = theme.muted }: FrameProps) {
+export const Frame = memo(({ size, rows, title, footer = '', tint = theme.muted }: FrameProps) => {
   const side = tint('│');
   const inside = Array.from(
     { length: size.rows },
@@ -49,4 +53,4 @@ export function Frame({ size, rows, title, footer = '', tint = theme.muted }: Fr
       />
     </Box>
   );
-}
+}, isSame);

@@ -5,14 +5,16 @@ import type { Outcome, PlanItem, View } from '../core/view.ts';
 
 type History = readonly Entry[];
 
-/** Works each history out once, so that a selector's result keeps its identity until the next entry. */
-function perHistory<T>(select: (history: History) => T): (history: History) => T {
-  const results = new WeakMap<History, T>();
-  return (history) => {
-    if (!results.has(history)) results.set(history, select(history));
-    return results.get(history) as T;
+/** Works each state out once, so that a selector's result keeps its identity until that changes. */
+export function oncePer<From extends object, To>(select: (state: From) => To): (state: From) => To {
+  const results = new WeakMap<From, To>();
+  return (state) => {
+    if (!results.has(state)) results.set(state, select(state));
+    return results.get(state) as To;
   };
 }
+
+const perHistory = <T>(select: (history: History) => T) => oncePer(select);
 
 export const messagesOf = perHistory((history): Message[] =>
   history.filter((entry) => entry.type === 'message').map((entry) => entry.message),
