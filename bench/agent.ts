@@ -11,6 +11,8 @@ export interface Agent {
   name: string;
   /** Set for coding-agent itself. */
   ours?: boolean;
+  /** The interface that `features` uses. */
+  through?: 'screen' | 'headless' | 'ACP';
   /** The only cases that it can run. */
   only?: string[];
   /** The program and its fixed arguments. */

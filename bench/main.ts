@@ -3,15 +3,17 @@ import { cpus } from 'node:os';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../src/core/errors.ts';
 import { withCleanup } from '../test/support/cleanup.ts';
-import type { Agent, Figures } from './agent.ts';
+import type { Agent, Case, Figures } from './agent.ts';
 import { codingAgent, floor, peers } from './agents.ts';
 import { flood, interrupt } from './cases/commands.ts';
 import { longConversation, picker, resuming } from './cases/conversations.ts';
+import { features } from './cases/features.ts';
 import { completion, undo } from './cases/repository.ts';
 import { headless, startUp } from './cases/start-up.ts';
 import { steps } from './cases/steps.ts';
 import { longCode, streaming } from './cases/streaming.ts';
 import { INSTALLS } from './install.ts';
+import { INTERFACES } from './interfaces.ts';
 import { report } from './report.ts';
 
 const CASES = [
@@ -27,6 +29,7 @@ const CASES = [
   picker,
   completion,
   undo,
+  features,
 ];
 
 const list = (text: string) => text.split(',');
@@ -52,8 +55,9 @@ program
 const options = program.opts<{ peers?: boolean; floor?: boolean; node?: string[]; mode: string[]; repeats: number }>();
 const wanted = program.args.flatMap((name) => (name === 'race' ? races : name));
 const cases = CASES.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
+const ours = (options.node ?? [undefined]).flatMap((major) => options.mode.map((mode) => codingAgent(mode, major)));
 const agents = [
-  ...(options.node ?? [undefined]).flatMap((major) => options.mode.map((mode) => codingAgent(mode, major))),
+  ...ours,
   ...(options.floor ? [await floor(options.node?.at(-1))] : []),
   ...(options.peers ? peers() : []),
 ];
@@ -76,19 +80,34 @@ if (options.peers && !process.env.BENCH_ISOLATED) {
   process.exit(status ?? 1);
 }
 
-const results = new Map<Agent, Figures[]>(agents.map((agent) => [agent, []]));
-for (const { name, race, run } of cases) {
-  // Agents take turns, so that a busy moment on the machine falls on all of them.
-  for (let repeat = 1; repeat <= options.repeats; repeat++) {
-    for (const agent of agents.filter((agent) => agent.only?.includes(name) ?? (race || agent.ours))) {
-      console.error(`${name} ${repeat}/${options.repeats}: ${agent.name}`);
-      try {
-        results.get(agent)?.push(await withCleanup(() => run(agent)));
-      } catch (error) {
-        console.error(`Failed: ${messageOf(error)}`);
-        process.exitCode = 1;
+async function printTable(cases: Case[], agents: Agent[]) {
+  if (cases.length === 0) return;
+  const results = new Map<Agent, Figures[]>(agents.map((agent) => [agent, []]));
+  for (const { name, race, run } of cases) {
+    // Agents take turns, so that a busy moment on the machine falls on all of them.
+    for (let repeat = 1; repeat <= options.repeats; repeat++) {
+      for (const agent of agents.filter((agent) => agent.only?.includes(name) ?? (race || agent.ours))) {
+        console.error(`${name} ${repeat}/${options.repeats}: ${agent.name}`);
+        try {
+          results.get(agent)?.push(await withCleanup(() => run(agent)));
+        } catch (error) {
+          console.error(`Failed: ${messageOf(error)}`);
+          process.exitCode = 1;
+        }
       }
     }
   }
+  console.log(`\nMedians of ${options.repeats} on ${cpus().length} cores of ${cpus()[0]?.model}\n\n${report(results)}`);
 }
-console.log(`\nMedians of ${options.repeats} on ${cpus().length} cores of ${cpus()[0]?.model}\n\n${report(results)}`);
+
+const throughEach = (agent: Agent) =>
+  Object.keys(INTERFACES).map((through) => ({ ...agent, through, name: `${through}, ${agent.name}` }));
+
+await printTable(
+  cases.filter((each) => each !== features),
+  agents,
+);
+await printTable(
+  cases.filter((each) => each === features),
+  ours.flatMap(throughEach),
+);

@@ -22,4 +22,6 @@ function repeatTo(length: number, piece: (n: number) => string): string {
 /** Headings, prose, lists and code blocks, of about this many characters. */
 export const markdown = (length: number) => repeatTo(length, section);
 
-export const codeBlock = (length: number) => `\`\`\`ts\n${repeatTo(length, codeLine)}\`\`\`\n\n`;
+export const code = (length: number) => repeatTo(length, codeLine);
+
+export const codeBlock = (length: number) => `\`\`\`ts\n${code(length)}\`\`\`\n\n`;

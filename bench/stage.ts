@@ -41,9 +41,12 @@ export async function setStage(agent: Agent, script: (step: number) => Step | Pr
     home,
     steps,
     start: (...args: string[]) => new Terminal(program, [...fixed, ...args], { cwd, env, columns: 160, rows: 48 }),
-    async runHeadless() {
+    spawn: (...args: string[]) => spawn(program, [...fixed, ...args], { cwd, env, timeout: PATIENCE_MS }),
+    async runHeadless(piped?: string) {
       const args = [...fixed, ...agent.headless, PROMPT];
-      const child = spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: PATIENCE_MS });
+      const stdio = [piped ? 'pipe' : 'ignore', 'pipe', 'pipe'];
+      const child = spawn(program, args, { cwd, env, stdio, timeout: PATIENCE_MS });
+      child.stdin?.end(piped);
       const [[code], stdout, stderr] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
       if (code !== 0 || !stdout.includes(DONE)) throw new Error(`It exited with ${code}:\n${stdout}${stderr}`);
     },

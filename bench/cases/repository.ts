@@ -8,7 +8,7 @@ import { DONE, PATIENCE_MS, PROMPT, setStage, shellCall } from '../stage.ts';
 
 const pathOf = (n: number) => `packages/part${n % 40}/src/area${n % 1000}/module${n}.ts`;
 
-function repository(fileCount: number): string {
+export function repository(fileCount: number): string {
   const files = Array.from({ length: fileCount }, (_, n) => [pathOf(n), `export const value = ${n};\n`]);
   const cwd = scratch(Object.fromEntries(files));
   const git = (...args: string[]) => execFileSync('git', args, { cwd, env: cleanEnv({}) });

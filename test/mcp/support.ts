@@ -9,10 +9,7 @@ import { scratch } from '../support/scratch.ts';
 
 export const PATIENT = { timeout: 20_000 };
 
-export const fakeServer = (faults = {}) => ({
-  command: process.execPath,
-  args: [join(ROOT, 'test/mcp/fake-server.js'), JSON.stringify(faults)],
-});
+export { fakeServer } from './fake-settings.ts';
 
 export function startMcp(servers, { env = {}, cwd = scratch(), home = scratch(), startWaitMs = 20_000 } = {}) {
   const notices = [];
