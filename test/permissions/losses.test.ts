@@ -30,6 +30,10 @@ test('deleting a repository asks, once only', async () => {
     'cd "$(git rev-parse --show-toplevel)" && rm -rf .git',
     'rm -rf "$(git rev-parse --git-dir)"',
     'rm -rf `pwd`/.git',
+    'for name in dist .git; do rm -rf "$name"; done',
+    'for hidden in .g*; do rm -r "./$hidden/refs"; done',
+    'find . -name .git -print0 | xargs -0 rm -rf',
+    'ls -A | xargs rm -rf',
     'git worktree remove --force /srv/side',
   ];
   expect(await exceptions('asks', commands)).toEqual([]);
@@ -45,6 +49,8 @@ test('what undo can restore, or nobody would miss, needs no question', async () 
     rm -rf * node_modules/pkg /tmp/build
     rm .git/index.lock
     find . -name '*.pyc' -delete
+    find . -name '*.pyc' | xargs rm; ls | xargs rm -rf
+    for file in *.txt; do rm "$file"; done
     git reset --hard && git clean -fdx
     git stash drop; git stash clear; git branch -D missing
     git worktree remove --force /var/tmp/trial

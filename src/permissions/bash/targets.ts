@@ -3,7 +3,7 @@ import { hasOption, operandsOf } from './options.ts';
 import type { Part } from './script.ts';
 import { literal, type Word } from './words.ts';
 
-interface Removal {
+export interface Removal {
   targets: Word[];
   /** Whether folders go too, with all that is in them. */
   recursive: boolean;
@@ -17,6 +17,17 @@ export function removalOf({ program, args }: Part): Removal | undefined {
   if (!/^(rm|unlink|shred|rimraf)$/.test(program)) return undefined;
   const targets = operandsOf(args).filter(({ value }) => value !== '');
   return { targets, recursive: program === 'rimraf' || hasOption(args, '-r -R --recursive'), names: [] };
+}
+
+/** What the last of three parts deletes, if they are `find` or `ls`, `xargs` and `rm`. */
+export function fedRemoval([feeder, xargs, remover]: Part[]): Removal | undefined {
+  const removal = xargs?.program === 'xargs' && remover && removalOf(remover);
+  if (!removal) return undefined;
+  if (feeder?.program === 'find') return findRemoval([...feeder.args, literal('-delete')]);
+  if (feeder?.program !== 'ls') return undefined;
+  const all = hasOption(feeder.args, '-a -A') ? ['*', '.*'] : ['*'];
+  const named = operandsOf(feeder.args);
+  return { ...removal, targets: named.length > 0 ? named : all.map((glob) => ({ ...literal(glob), glob })) };
 }
 
 /** Tests that narrow a search, other than by name. What they select is not worked out. */

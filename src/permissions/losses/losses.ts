@@ -3,7 +3,7 @@ import { realEntry, realPath, statsOf, under } from '../../files/paths.ts';
 import { gitCommand } from '../bash/git.ts';
 import { hasOption, operandsOf } from '../bash/options.ts';
 import type { Part, Script } from '../bash/script.ts';
-import { overwrittenBy, removalOf } from '../bash/targets.ts';
+import { fedRemoval, overwrittenBy, type Removal, removalOf } from '../bash/targets.ts';
 import { pathsOf, type Word } from '../bash/words.ts';
 import type { Situation } from '../verdict.ts';
 import { filesLost, isDisposable } from './files.ts';
@@ -15,8 +15,10 @@ const isLarge = (path: string) => (statsOf(path)?.size ?? 0) > FILE_LIMIT;
 /** Names what the script would destroy that undo cannot bring back. Only a destructive part costs anything. */
 export async function lossesIn(script: Script, situation: Situation): Promise<string[]> {
   const losses = await filesLost(overwrittenIn(script).filter(isLarge), situation);
-  for (const part of script.parts) {
-    losses.push(...(await (part.program === 'git' ? lostToGit(part, situation) : lostToRemoval(part, situation))));
+  for (const [index, part] of script.parts.entries()) {
+    const removal = fedRemoval(script.parts.slice(index, index + 3)) ?? removalOf(part);
+    if (removal) losses.push(...(await lostToRemoval(removal, part.folder.value, situation)));
+    if (part.program === 'git') losses.push(...(await lostToGit(part, situation)));
   }
   return [...new Set(losses)];
 }
@@ -29,12 +31,10 @@ function overwrittenIn({ parts, redirects }: Script): string[] {
   return targets.flatMap(({ target, folder }) => pathsOf(target, folder.value) ?? []).map(realPath);
 }
 
-async function lostToRemoval(part: Part, situation: Situation): Promise<string[]> {
-  const removal = removalOf(part);
-  if (!removal) return [];
+async function lostToRemoval(removal: Removal, folder: string, situation: Situation): Promise<string[]> {
   const paths: string[] = [];
-  for (const target of removal.targets) {
-    const named = pathsOf(target, part.folder.value);
+  for (const target of removal.targets.flatMap((word) => word.rounds ?? word)) {
+    const named = pathsOf(target, folder);
     if (!named) return [`whatever ${target.text} matches: too many files to check`];
     paths.push(...named.map(realEntry));
   }
