@@ -1,6 +1,7 @@
 import type { FileChange } from '../core/checkpoint.ts';
 import type { Ui } from '../core/command.ts';
-import type { Entry } from '../core/entry.ts';
+import { type Entry, entryFor } from '../core/entry.ts';
+import { note } from '../core/message.ts';
 import { plural } from '../core/text.ts';
 import type { CheckpointOptions } from './checkpoints.ts';
 import { Copies } from './copies.ts';
@@ -8,6 +9,9 @@ import { Coverage, REPOSITORY } from './coverage.ts';
 import { type NetChange, type Plan, planReversal, type Step, visibleSteps, withFolders } from './plan.ts';
 import { byReason, describe, nameOf, viewOf } from './preview.ts';
 import { restore } from './restore.ts';
+
+const PARTLY_UNDONE =
+  'The user undid later work of yours, but some of its files or commits remain. Look before you rely on their state.';
 
 interface Request {
   verb: 'Undo' | 'Redo';
@@ -41,6 +45,8 @@ export async function takeBack(request: Request, options: CheckpointOptions, ui:
   store.notify('info', `${request.verb}: ${files}${commits}`);
   const failed = [...failures].map(([path, why]) => ({ path, why }));
   for (const line of byReason('Could not be put back', failed, paths.cwd)) store.notify('warning', line);
+  const stays = commits || left > 0 || failed.length > 0;
+  if (stays && request.verb === 'Undo') store.append(entryFor(note(PARTLY_UNDONE)));
   return true;
 }
 

@@ -203,6 +203,9 @@ test('a commit is not counted as a file, and undo says that it stays', async () 
   expect((await w.diff()).view.files.map(({ path }) => path)).toEqual(['a']);
   await w.undo();
   expect(w.notices()).toContain('Undo: 1 file put back. Commits, branches and the index stay as they are.');
+  expect(JSON.stringify(w.store.getState().history)).toContain('files or commits remain');
+  await w.redo();
+  expect(JSON.stringify(w.store.getState().history)).not.toContain('files or commits remain');
 });
 
 test('covers nested repositories and added folders', async () => {
