@@ -44,6 +44,11 @@ export class Recorder {
     await this.#update({ thorough });
     if (this.#tidied && this.#copies.addedBytes < KEPT_BYTES / 10) return;
     this.#tidied = true;
+    await this.#copies.prune(await this.#saveIndex(), this.#closing.signal);
+  }
+
+  /** Resolves to the copies that are in use. */
+  async #saveIndex(): Promise<Set<string>> {
     const index: Index = new Map();
     const inUse = new Set<string>();
     await this.#snapshot.forEach(({ state, stamp }) => {
@@ -52,7 +57,7 @@ export class Recorder {
       if (stamp) index.set(stamp, state.hash);
     });
     this.#copies.saveIndex(index);
-    await this.#copies.prune(inUse, this.#closing.signal);
+    return inUse;
   }
 
   around<T>(effects: Effect[], run: () => Promise<T>, signal: AbortSignal): Promise<T> {
@@ -64,6 +69,8 @@ export class Recorder {
   async close(): Promise<void> {
     // A command that is cut short by quitting can be undone after a resume.
     if (this.#runningCommands) await this.#update();
+    // Without an index, the next start would only be slower.
+    if (this.#snapshot.isTaken && !this.#tidied) await this.#saveIndex().catch(() => {});
     this.#closing.abort();
     this.watcher.close();
     await this.#queue;

@@ -25,6 +25,8 @@ interface Folder {
 
 /** The last known state of every path under the roots, with a saved copy of each file. */
 export class Snapshot {
+  /** Whether the first update has ended. */
+  isTaken = false;
   /** Stands for `/`, and holds each root under the rest of its path. */
   readonly #top: Folder = { path: '', scope: Scope.outermost(), nodes: new Map() };
   /** The names that the watcher has reported since they were last looked at. */
@@ -33,7 +35,6 @@ export class Snapshot {
   readonly #leftOut = new Map<string, string>();
   #index: Index = new Map();
   #changes?: FileChange[];
-  #taken = false;
   #pause = pacer();
 
   constructor(
@@ -45,16 +46,16 @@ export class Snapshot {
 
   /** Catches up with the disk and returns what differed. `thorough` looks at every path. Calls must not overlap. */
   async update(thorough: boolean): Promise<FileChange[]> {
-    if (!this.#taken) this.#index = await this.copies.loadIndex();
+    if (!this.isTaken) this.#index = await this.copies.loadIndex();
     const changes: FileChange[] = [];
-    this.#changes = this.#taken ? changes : undefined;
+    this.#changes = this.isTaken ? changes : undefined;
     this.#pause = pacer(this.signal);
     const start = performance.now();
     await this.#walk(thorough);
     // What changed behind a long walk belongs to this update, not to the call that comes after it.
     if (performance.now() - start > SLICE_MS && this.watcher.working) await this.#walk(false);
     this.#index.clear();
-    this.#taken = true;
+    this.isTaken = true;
     return changes;
   }
 

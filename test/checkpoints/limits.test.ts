@@ -143,9 +143,9 @@ test('old copies and old workspaces are pruned, but not what the snapshot holds'
 test('a start that reuses the saved index still sees an edit that keeps the size and the time', async () => {
   const first = workspace({ a: 'one' });
   age(join(first.cwd, 'a'));
-  first.checkpoints.prepare();
-  await expect.poll(() => fs.readdirSync(copiesOf(first)), { timeout: 20_000 }).toContain('index-1.json');
+  await first.run('true');
   await first.checkpoints.close();
+  expect(fs.readdirSync(copiesOf(first))).toContain('index-1.json');
   first.sh('printf two > a');
   age(join(first.cwd, 'a'));
   const w = workspace({}, { cwd: first.cwd, home: first.home });
