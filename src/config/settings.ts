@@ -5,6 +5,9 @@ import { parseRule } from '../permissions/rules.ts';
 
 const count = z.int().positive();
 
+const anyCase = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), schema);
+
 const rules = z.array(
   z.string().check((context) => {
     try {
@@ -20,15 +23,15 @@ export const settingsSchema = z
   .strictObject({
     $schema: z.string(),
     model: z.string().min(1).describe('[provider/]id'),
-    api: z.enum(['anthropic', 'chat', 'responses']).describe('The wire that baseUrl speaks'),
+    api: anyCase(z.enum(['anthropic', 'chat', 'responses'])).describe('The wire that baseUrl speaks'),
     baseUrl: z.url({ protocol: /^https?$/ }).describe('Any other server. Its key is CODING_AGENT_API_KEY, or none'),
-    effort: z.string().describe('How hard the model thinks'),
+    effort: anyCase(z.string()).describe('How hard the model thinks'),
     contextWindow: count.describe("The model's window in tokens, where it is not known"),
     compactAt: count.describe('Compact at this many tokens, or at 80% of the window if that is less'),
     idleTimeout: z.number().positive().max(86_400).describe('Seconds of silence before a reply is retried'),
     systemPrompt: z.string().describe('Replaces the system prompt'),
     appendSystemPrompt: z.string().describe('Adds to the system prompt'),
-    mode: z.enum(MODES),
+    mode: anyCase(z.enum(MODES)),
     permissions: z.strictObject({ allow: rules, ask: rules, deny: rules }).partial(),
     addDirs: z.array(z.string()).describe('More folders in the workspace'),
     timeout: z.number().positive().max(3600).describe('Seconds for one command'),

@@ -45,8 +45,8 @@ test('a project that is not trusted counts for nothing, even when its file is br
   expect([setup.settings.maxSteps, setup.project.trusted]).toEqual([200, undefined]);
 });
 
-test('a project cannot turn on yolo', async () => {
-  const setup = await load({ user: '{"mode": "ask"}', project: '{"mode": "yolo"}' });
+test.each(['yolo', 'YOLO'])('a project cannot turn on %s', async (mode) => {
+  const setup = await load({ user: '{"mode": "ask"}', project: JSON.stringify({ mode }) });
   expect([setup.settings.mode, setup.warnings]).toEqual(['ask', [expect.stringContaining('yolo')]]);
 });
 
@@ -60,6 +60,11 @@ test('comments, a trailing comma, a BOM and CRLF are read as in a clean file', a
   expect((await load({ user: '\ufeff// mine\r\n{\r\n\r\n "maxSteps": 7, /* few */\r\n}\r\n' })).settings.maxSteps).toBe(
     7,
   );
+});
+
+test('a choice may be written in any letter case', async () => {
+  const { settings } = await load({ user: '{"mode": "Ask", "effort": "HIGH", "api": "Chat"}' });
+  expect(settings).toMatchObject({ mode: 'ask', effort: 'high', api: 'chat' });
 });
 
 test.each([
