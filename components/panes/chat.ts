@@ -6,7 +6,7 @@ import { type Style, theme } from '../text/theme.ts';
 import { fit, hang } from '../text/wrap.ts';
 import { rowCache } from './cache.ts';
 import { MARKS, shownCalls, streamingId, titleOf } from './calls.ts';
-import { thinkingRows } from './reply.ts';
+import { foldedThinking } from './reply.ts';
 import { type Blocks, blocksOf } from './scroll.ts';
 
 /** A paragraph of the chat. */
@@ -51,7 +51,7 @@ export function chatBlocks(state: ScreenState, columns: number): ChatBlocks {
   }
 
   function thinkingPiece(part: { text: string }): Piece {
-    const layOut = () => thinkingRows(part.text, columns, state.showsThinking);
+    const layOut = () => (state.showsThinking ? state.replies.thinking : foldedThinking)(part.text, columns);
     return { isThinking: true, rows: cached(part, `${columns} ${state.showsThinking}`, layOut) };
   }
 
