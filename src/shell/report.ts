@@ -33,10 +33,11 @@ export function describeRunning(task: Task): string {
   if (run.waitingFor === 'password') {
     return `job ${jobId} is waiting for a password, and no user is here to type one. Kill it, unless you were given the password`;
   }
-  // A server with keyboard shortcuts looks as if it waited for input.
-  if (task.portsTold) return `job ${jobId} is running, and listens on port ${run.ports.join(', ')}`;
-  if (run.waitingFor) return `job ${jobId} is waiting for input: answer with the job tool`;
-  return `job ${jobId} is running${run.isInteractive ? ', and takes keys through the job tool' : ''}`;
+  // What both listens and waits may be a server with keyboard shortcuts, or a debugger at its prompt.
+  if (run.waitingFor && !task.portsTold) return `job ${jobId} is waiting for input: answer with the job tool`;
+  const listens = task.portsTold ? `, and listens on port ${run.ports.join(', ')}` : '';
+  const takesKeys = run.waitingFor || run.isInteractive ? ', and takes keys through the job tool' : '';
+  return `job ${jobId} is running${listens}${takesKeys}`;
 }
 
 /** While the user holds the keyboard, or is asked for a password or a permission, the model and the clock wait. */

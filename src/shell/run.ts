@@ -89,7 +89,9 @@ export class Run extends EventEmitter {
   view(timing?: Pick<LiveTerminal, 'timeoutSeconds' | 'clock'>): TerminalView {
     if (this.finalView) return this.finalView;
     const { lines = [], cursor, fullScreen = false } = this.frames.latest ?? {};
-    const live = { id: this.options.id, cursor, fullScreen, waitingFor: this.waitingFor, ...timing };
+    // A server with keyboard shortcuts looks as if it waited for input.
+    const waitingFor = this.waitingFor === 'input' && this.ports.length > 0 ? undefined : this.waitingFor;
+    const live = { id: this.options.id, cursor, fullScreen, waitingFor, ...timing };
     return { kind: 'terminal', lines, live };
   }
 

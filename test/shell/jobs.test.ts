@@ -45,13 +45,15 @@ test.runIf(process.platform === 'linux')('a wait ends when a server starts to li
 });
 
 test.runIf(process.platform === 'linux')('a server with keyboard shortcuts is not said to wait for input', async () => {
-  const { bash, shell, cwd } = testShell();
+  const { bash, job, shell, cwd } = testShell();
   const server =
     'net.createServer().listen(0, "127.0.0.1", () => { console.log("h for help"); process.stdin.resume() })';
   await bash(`${WAIT_FOR_GO}; ${process.execPath} -e '${server}'`, { background: true });
   writeFileSync(join(cwd, 'go'), '');
   await until(() => shell.jobs.find(1).run.waitingFor === 'input');
   expect(shell.news()).toEqual([]);
+  expect((await job(1)).content).toMatch(/listens on port \d+, and takes keys/);
+  expect(shell.jobs.find(1).run.view().live.waitingFor).toBeUndefined();
 });
 
 test('the model kills a job, and is told of one that does not exist', async () => {
