@@ -7,7 +7,7 @@ const fs = require('node:fs');
 const { basename, isAbsolute, join } = require('node:path');
 const { Script } = require('node:vm');
 const { crc32 } = require('node:zlib');
-const { withDefaultFlags } = require('./young-heap.js');
+const { withUsualFlags } = require('./heap.js');
 
 const HEADER_BYTES = 8;
 const SAVE_AFTER_MS = 2000;
@@ -31,7 +31,7 @@ function readCache(file, sourceSum) {
 }
 
 function writeCache({ file, sourceSum, breadth, script }) {
-  const bytes = Buffer.concat([Buffer.alloc(HEADER_BYTES), withDefaultFlags(() => script.createCachedData())]);
+  const bytes = Buffer.concat([Buffer.alloc(HEADER_BYTES), withUsualFlags(() => script.createCachedData())]);
   bytes.writeUInt32LE(breadth, 4);
   bytes.writeUInt32LE(crc32(bytes.subarray(4), sourceSum), 0);
   const draft = `${file}.${process.pid}`;
@@ -67,7 +67,7 @@ exports.openCodeCache = (dist) => {
     const sourceSum = crc32(source);
     const cache = readCache(file, sourceSum);
     const code = `(function(exports,require,module,__filename,__dirname){${source}\n})`;
-    const script = withDefaultFlags(() => new Script(code, { filename: path, cachedData: cache?.data }));
+    const script = withUsualFlags(() => new Script(code, { filename: path, cachedData: cache?.data }));
     chunks.push({ file, sourceSum, script, breadth: cache && !script.cachedDataRejected ? cache.breadth : 0 });
     timer.refresh();
     return script.runInThisContext();

@@ -3,7 +3,7 @@
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { openCodeCache } = require('./code-cache.js');
-const { capYoungHeap } = require('./young-heap.js');
+const { keepHeapSmall } = require('./heap.js');
 
 const dist = join(__dirname, '../dist');
 const compile = openCodeCache(dist);
@@ -33,5 +33,5 @@ function load(id) {
 }
 load.resolve = require.resolve;
 
-capYoungHeap();
+keepHeapSmall();
 load('./main.cjs');
