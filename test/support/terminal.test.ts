@@ -18,6 +18,11 @@ test('passes on keys and a new size', async () => {
   expect(await terminal.waitFor(/has \d+ \d+/)).toBe('Ada\nAda has 7 50');
 });
 
+test('a wait never sees half of a frame', async () => {
+  const terminal = bash(String.raw`printf '\e[?2026hfirst'; sleep 0.1; printf ' second\e[?2026l'; read`);
+  expect(await terminal.waitFor('first')).toBe('first second');
+});
+
 test('a wait that fails shows the screen', async () => {
   await expect(bash('echo goodbye').waitFor('hello')).rejects.toThrow(/ended while waiting for hello.*\ngoodbye/);
   const stuck = bash('echo stuck; read');

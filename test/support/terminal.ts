@@ -102,7 +102,8 @@ export class Terminal extends Screen {
     return new Promise((resolve, reject) => {
       const check = (reasonToGiveUp?: string) => {
         const text = this.text();
-        if (holds(text)) resolve(text);
+        // A frame may arrive in pieces, and a real terminal shows none of it until its end.
+        if (!this.emulator.modes.synchronizedOutputMode && holds(text)) resolve(text);
         else if (!reasonToGiveUp) return;
         else
           reject(

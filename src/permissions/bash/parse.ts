@@ -1,14 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import {
-  type Command,
-  type For,
-  forEachChild,
-  parse,
-  type Redirection,
-  type SyntaxNode,
-  type Word as WrittenWord,
-} from 'unbash';
+import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import type { Env } from '../../config/paths.ts';
 import { repositoryAt } from './git.ts';
 import { obscurityOf } from './obscure.ts';
@@ -26,7 +18,6 @@ export interface Start {
 }
 
 const DEEPEST = 20;
-const MOST_ROUNDS = 100;
 const STREAMS = /^\/dev\/(null|stdin|stdout|stderr|tty|zero|u?random|fd\/[012])$/;
 /** Variables that the shell or the sandbox sets, whatever the environment holds. */
 const SET_LATER = /^(\W|\d|_$|BASH|TMP|TEMP|OLDPWD|RANDOM|E?UID|PPID|HOSTNAME|OSTYPE|XDG_|npm_)|CACHE/;
@@ -35,7 +26,6 @@ const SET_LATER = /^(\W|\d|_$|BASH|TMP|TEMP|OLDPWD|RANDOM|E?UID|PPID|HOSTNAME|OS
 export function parseScript(source: string, start: Start): Script {
   const script: Script = { parts: [], redirects: [], broken: false, lingers: false };
   const guesses = new Map<string, string>();
-  const loops = new Map<string, Word[]>();
   let folder = literal(start.cwd);
   let depth = 0;
   let setsUnseen = false;
@@ -54,7 +44,7 @@ export function parseScript(source: string, start: Start): Script {
   function visit(node: SyntaxNode): void {
     script.unclear ??= obscurityOf(node);
     if (node.type === 'Script' && node.errors?.length) script.broken = true;
-    if (node.type === 'For') addLoop(node);
+    if (node.type === 'For') addPart([unknown(`${node.name.value}=$${node.name.value}`)], []);
     if (node.type === 'Statement' && node.background) script.lingers = true;
 
     const before = folder;
@@ -81,19 +71,6 @@ export function parseScript(source: string, start: Start): Script {
     return maySkip ? { ...folder, known: false } : folder;
   }
 
-  function addLoop({ name: { value: name }, wordlist = [] }: For): void {
-    loops.set(name, wordlist.flatMap((word) => wordsOf(word, variables)).slice(0, MOST_ROUNDS));
-    addPart([unknown(`${name}=$${name}`)], []);
-  }
-
-  function withRounds(written: WrittenWord): Word[] {
-    const words = wordsOf(written, variables);
-    const loop = written.text.match(/(?<=\$\{?)\w+/g)?.find((name) => loops.has(name));
-    if (!loop) return words;
-    const inRound = (item: Word) => wordsOf(written, (name) => (name === loop ? item : variables(name)));
-    return words.map((word) => ({ ...word, rounds: loops.get(loop)?.flatMap(inRound) }));
-  }
-
   function addRedirect({ operator, target: written }: Extract<Redirection, { type: 'Redirect' }>): void {
     for (const target of written ? wordsOf(written, variables) : []) {
       const copies = operator.endsWith('&') && /^(\d+-?|-)$/.test(target.value);
@@ -110,7 +87,7 @@ export function parseScript(source: string, start: Start): Script {
 
   function addCommand(node: Command): void {
     const wordsIn = (item: Command['args'][number]): Word[] => {
-      if (item.type === 'Word') return withRounds(item);
+      if (item.type === 'Word') return wordsOf(item, variables);
       const [word] = item.value.type === 'Word' ? wordsOf(item.value, variables) : [];
       if (!word) return [unknown(item.text)];
       return [{ value: `${item.name}=${word.value}`, known: word.known, text: `${item.name}=${word.text}` }];

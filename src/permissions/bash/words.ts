@@ -12,12 +12,10 @@ export interface Word {
   glob?: string;
   /** What stands for it in a rule: the value if that is known, else the source. Never a variable's value. */
   text: string;
-  /** Present if it uses the variable of a `for` loop: what it is in each round. */
-  rounds?: Word[];
 }
 
 /** The value of a variable by its name, or of a substitution by its text. */
-export type Variables = (name: string) => Pick<Word, 'value' | 'known' | 'glob'>;
+export type Variables = (name: string) => { value: string; known: boolean };
 
 const MOST_ALTERNATIVES = 256;
 const MOST_STARS = 4;
@@ -43,8 +41,7 @@ export function wordsOf(written: WrittenWord, variables: Variables): Word[] {
     const variable = variables(name);
     // Without quotes, a space would split the word.
     known &&= variable.known && (written.text.startsWith('"') || !/\s/.test(variable.value));
-    isGlob ||= variable.glob !== undefined;
-    append([variable.glob ?? variable.value], variable.glob !== undefined);
+    append([variable.value]);
   };
 
   function add(part: WordPart): void {
