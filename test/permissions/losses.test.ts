@@ -34,6 +34,11 @@ test('deleting a repository asks, once only', async () => {
     'for hidden in .g*; do rm -r "./$hidden/refs"; done',
     'find . -name .git -print0 | xargs -0 rm -rf',
     'ls -A | xargs rm -rf',
+    'for d in a b; do echo $d; done; d=.git; rm -rf "$d"',
+    'for d in a; do d=.git; rm -rf "$d"; done',
+    'for d in .git; do for f in "$d"/*; do rm -r "$f"; done; done',
+    'for d in ../project; do (cd $d && rm -rf .git); done',
+    `for a in ${'x '.repeat(300)}; do for b in ${'y '.repeat(300)}; do rm $a$b; done; done`,
     'git worktree remove --force /srv/side',
   ];
   expect(await exceptions('asks', commands)).toEqual([]);
@@ -50,6 +55,7 @@ test('what undo can restore, or nobody would miss, needs no question', async () 
     rm .git/index.lock
     find . -name '*.pyc' -delete
     find . -name '*.pyc' | xargs rm; ls | xargs rm -rf
+    ls -A | xargs -I{} rm -rf {}/node_modules; find . -maxdepth 1 -type f | xargs rm
     for file in *.txt; do rm "$file"; done
     git reset --hard && git clean -fdx
     git stash drop; git stash clear; git branch -D missing

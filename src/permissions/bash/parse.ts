@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import { basename, relative, resolve } from 'node:path';
+import { type Command, type For, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import type { Env } from '../../config/paths.ts';
 import { repositoryAt } from './git.ts';
 import { obscurityOf } from './obscure.ts';
 import { operandsOf } from './options.ts';
 import type { Part, Script } from './script.ts';
-import { literal, unknown, type Variables, type Word, wordsOf } from './words.ts';
+import { literal, pathsOf, unknown, type Variables, type Word, wordsOf } from './words.ts';
 import { SHELLS, unwrap } from './wrappers.ts';
 
 export interface Start {
@@ -18,16 +18,18 @@ export interface Start {
 }
 
 const DEEPEST = 20;
+const MOST_UNROLLED_WORDS = 50_000;
 const STREAMS = /^\/dev\/(null|stdin|stdout|stderr|tty|zero|u?random|fd\/[012])$/;
 /** Variables that the shell or the sandbox sets, whatever the environment holds. */
 const SET_LATER = /^(\W|\d|_$|BASH|TMP|TEMP|OLDPWD|RANDOM|E?UID|PPID|HOSTNAME|OSTYPE|XDG_|npm_)|CACHE/;
 
 /** Finds all that a command line would run, without running any of it. */
-export function parseScript(source: string, start: Start): Script {
+export function parseScript(source: string, start: Start, unroll = false): Script {
   const script: Script = { parts: [], redirects: [], broken: false, lingers: false };
   const guesses = new Map<string, string>();
   let folder = literal(start.cwd);
   let depth = 0;
+  let wordCount = 0;
   let setsUnseen = false;
 
   const variables: Variables = (name) => {
@@ -44,7 +46,7 @@ export function parseScript(source: string, start: Start): Script {
   function visit(node: SyntaxNode): void {
     script.unclear ??= obscurityOf(node);
     if (node.type === 'Script' && node.errors?.length) script.broken = true;
-    if (node.type === 'For') addPart([unknown(`${node.name.value}=$${node.name.value}`)], []);
+    if (node.type === 'For') addLoop(node);
     if (node.type === 'Statement' && node.background) script.lingers = true;
 
     const before = folder;
@@ -59,6 +61,24 @@ export function parseScript(source: string, start: Start): Script {
     else if (/^(Subshell|CommandExpansion|ProcessSubstitution)$/.test(node.type)) folder = before;
     else if (node.type === 'Statement' && node.background) folder = before;
     else if (folder !== before) folder = folderAfter(node, before);
+  }
+
+  function addLoop({ name: { value: name }, wordlist = [], body }: For): void {
+    const items = unroll ? wordlist.flatMap((word) => wordsOf(word, variables)).flatMap(namesOf) : [];
+    for (const item of items) {
+      if (++wordCount > MOST_UNROLLED_WORDS) throw new RangeError();
+      guesses.set(name, item);
+      visit(body);
+    }
+    addPart([unknown(`${name}=$${name}`)], []);
+    script.unrolled = () => [parseScript(source, start, true)].find(({ broken }) => !broken);
+  }
+
+  function namesOf(word: Word): string[] {
+    if (word.glob === undefined) return [word.value];
+    const paths = pathsOf(word, folder.value);
+    if (!paths) throw new RangeError();
+    return word.glob.startsWith('/') ? paths : paths.map((path) => relative(folder.value, path));
   }
 
   /** A `cd` may fail or be skipped, and the next statement runs all the same. */
@@ -104,6 +124,7 @@ export function parseScript(source: string, start: Start): Script {
 
   function addPart(assignments: Word[], words: Word[]): void {
     const [name, ...args] = words;
+    wordCount += words.length;
     const program = basename(name?.value ?? '');
     if (name && (!name.known || name.glob)) script.unclear ??= `the program ${name.text} is not known until it runs`;
     const wrapped = unwrap(program, args);
@@ -157,7 +178,7 @@ export function parseScript(source: string, start: Start): Script {
   try {
     addSource(literal(source));
   } catch (error) {
-    // Nesting deep enough overflows the parser's stack.
+    // Nesting deep enough overflows the parser's stack, and loops can have too many rounds.
     if (!(error instanceof RangeError)) throw error;
     script.broken = true;
   }

@@ -25,4 +25,6 @@ export interface Script {
   broken: boolean;
   /** It leaves a variable, a folder or a job behind. */
   lingers: boolean;
+  /** Present if it has a `for` loop: the same with the parts of every round, unless those are too many. */
+  unrolled?(): Script | undefined;
 }

@@ -11,6 +11,8 @@ export interface Removal {
   names: string[];
 }
 
+const globOf = (glob: string): Word => ({ ...literal(glob), glob });
+
 /** What a part deletes, as far as its words tell. */
 export function removalOf({ program, args }: Part): Removal | undefined {
   if (program === 'find') return findRemoval(args);
@@ -21,13 +23,14 @@ export function removalOf({ program, args }: Part): Removal | undefined {
 
 /** What the last of three parts deletes, if they are `find` or `ls`, `xargs` and `rm`. */
 export function fedRemoval([feeder, xargs, remover]: Part[]): Removal | undefined {
-  const removal = xargs?.program === 'xargs' && remover && removalOf(remover);
-  if (!removal) return undefined;
+  const removal = xargs?.program === 'xargs' && remover ? removalOf(remover) : undefined;
+  // The names must stand alone, as `{}` does in `rm {}` and not in `rm {}/cache`.
+  if (!removal?.targets.some(({ known, value }) => !known && /^\W{1,2}$/.test(value))) return undefined;
   if (feeder?.program === 'find') return findRemoval([...feeder.args, literal('-delete')]);
   if (feeder?.program !== 'ls') return undefined;
   const all = hasOption(feeder.args, '-a -A') ? ['*', '.*'] : ['*'];
   const named = operandsOf(feeder.args);
-  return { ...removal, targets: named.length > 0 ? named : all.map((glob) => ({ ...literal(glob), glob })) };
+  return { ...removal, targets: named.length > 0 ? named : all.map(globOf) };
 }
 
 /** Tests that narrow a search, other than by name. What they select is not worked out. */
@@ -46,7 +49,11 @@ function findRemoval(args: Word[]): Removal | undefined {
   const rest = args.filter(({ value }) => !/^-[HLP]$/.test(value));
   const firstTest = rest.findIndex(({ value }) => /^[-(]/.test(value));
   const names = values.filter((value, index) => values[index - 1] === '-name' && value !== '*');
-  return { targets: firstTest > 0 ? rest.slice(0, firstTest) : [literal('.')], recursive: true, names };
+  const targets = firstTest > 0 ? rest.slice(0, firstTest) : [literal('.')];
+  const tests = ` ${values.join(' ')} `;
+  if (!tests.includes(' -maxdepth 1 ') || !tests.includes(' -type f ')) return { targets, recursive: true, names };
+  const inside = targets.flatMap(({ value }) => [globOf(`${value}/*`), globOf(`${value}/.*`)]);
+  return { targets: inside, recursive: false, names };
 }
 
 /** The files whose content a part replaces, as far as its words tell. */

@@ -13,7 +13,12 @@ import { historyLost } from './history.ts';
 const isLarge = (path: string) => (statsOf(path)?.size ?? 0) > FILE_LIMIT;
 
 /** Names what the script would destroy that undo cannot bring back. Only a destructive part costs anything. */
-export async function lossesIn(script: Script, situation: Situation): Promise<string[]> {
+export async function lossesIn(written: Script, situation: Situation): Promise<string[]> {
+  const removes = written.parts.some(removalOf);
+  const mayLose = removes || written.parts.some(({ program }) => program === 'git');
+  const unrolled = mayLose && written.unrolled ? written.unrolled() : written;
+  if (!unrolled && removes) return ['whatever the loop deletes: too many rounds to check'];
+  const script = unrolled ?? written;
   const losses = await filesLost(overwrittenIn(script).filter(isLarge), situation);
   for (const [index, part] of script.parts.entries()) {
     const removal = fedRemoval(script.parts.slice(index, index + 3)) ?? removalOf(part);
@@ -33,7 +38,7 @@ function overwrittenIn({ parts, redirects }: Script): string[] {
 
 async function lostToRemoval(removal: Removal, folder: string, situation: Situation): Promise<string[]> {
   const paths: string[] = [];
-  for (const target of removal.targets.flatMap((word) => word.rounds ?? word)) {
+  for (const target of removal.targets) {
     const named = pathsOf(target, folder);
     if (!named) return [`whatever ${target.text} matches: too many files to check`];
     paths.push(...named.map(realEntry));
