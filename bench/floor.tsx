@@ -64,7 +64,7 @@ async function work() {
       if (event.delta.type !== 'text_delta') continue;
       shown = (shown + event.delta.text).slice(-TAIL);
       pace.note({ type: 'text', text: event.delta.text });
-      if (pace.isDue()) await pace.rest();
+      await pace.restIfDue();
     }
     if (!json) return;
     const id = `call_${messages.length}`;

@@ -15,14 +15,25 @@ const NO_BODY = [204, 205, 304];
 
 export const isLoopback = (url: URL): boolean => /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);
 
+/** When a connection breaks, Node's own iterator drops what had arrived but was not yet read. */
+async function* bodyOf(message: IncomingMessage): AsyncIterable<Buffer> {
+  try {
+    yield* message;
+  } catch (error) {
+    for (let rest = message.read(); rest; rest = message.read()) yield rest;
+    throw error;
+  }
+}
+
 /** Node's `Response` takes any async iterable, which its type does not say. */
-const webResponse = (body: IncomingMessage, init: ResponseInit) =>
-  new Response(body as unknown as ReadableStream, init);
+const webResponse = (message: IncomingMessage, init: ResponseInit) =>
+  new Response(bodyOf(message) as unknown as ReadableStream, init);
 
 /** The vendors' SDKs read events from any async iterable, and a web stream in between would double their cost. */
-export function sdkResponse(body: IncomingMessage, init: ResponseInit): Response {
-  const isEvents = init.status === 200 && body.headers['content-type']?.startsWith('text/event-stream');
-  return isEvents ? Object.defineProperty(new Response(null, init), 'body', { value: body }) : webResponse(body, init);
+export function sdkResponse(message: IncomingMessage, init: ResponseInit): Response {
+  const isEvents = init.status === 200 && message.headers['content-type']?.startsWith('text/event-stream');
+  if (!isEvents) return webResponse(message, init);
+  return Object.defineProperty(new Response(null, init), 'body', { value: bodyOf(message) });
 }
 
 /**

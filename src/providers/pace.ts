@@ -3,7 +3,7 @@ import type { Delta } from '../core/provider.ts';
 
 /** About one frame, so the words reach the screen as soon as they would have. */
 const REST_MS = 40;
-/** Words that come this long after the last were waited for: nothing more has arrived. */
+/** Words that come this long after the reader was ready were waited for: nothing more has arrived. */
 const WAITED_MS = 2;
 /** A reply that is over within this many waits is read with no rest at all. */
 const FIRST_WAITS = 20;
@@ -13,20 +13,22 @@ const FIRST_WAITS = 20;
  * time. Calls are read at once, since the next step waits for their end.
  */
 export function createPace(signal: AbortSignal) {
-  let wordsAt = 0;
+  let readyAt = 0;
   let waits = 0;
   let isDue = false;
   return {
+    /** Call it before the delta is handled. */
     note({ type }: Delta) {
-      const now = performance.now();
-      isDue = (type === 'text' || type === 'thinking') && now - wordsAt >= WAITED_MS && ++waits > FIRST_WAITS;
-      wordsAt = now;
+      isDue =
+        (type === 'text' || type === 'thinking') && performance.now() - readyAt >= WAITED_MS && ++waits > FIRST_WAITS;
     },
-    isDue: () => isDue,
-    async rest() {
-      await sleep(REST_MS, undefined, { signal });
+    /** Call it after each event. Resolves to whether it rested. */
+    async restIfDue(): Promise<boolean> {
+      const rests = isDue;
+      if (rests) await sleep(REST_MS, undefined, { signal });
       isDue = false;
-      wordsAt = performance.now();
+      readyAt = performance.now();
+      return rests;
     },
   };
 }

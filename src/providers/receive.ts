@@ -44,7 +44,7 @@ export async function receive<Event>(
       events++;
       heardAt = performance.now();
       reader.read(event);
-      if (pace.isDue()) await pace.rest();
+      await pace.restIfDue();
     }
   } catch (error) {
     failure = error;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../src/providers/connect.ts';
-import { proxyFor } from '../../src/providers/http.ts';
+import { httpFetch, proxyFor, sdkResponse } from '../../src/providers/http.ts';
 import { ask, chatStream, KEY, sources } from './support.ts';
 
 const STREAM = chatStream([{ content: 'ok' }], 'stop').raw.join('');
@@ -27,6 +27,25 @@ test('HTTPS_PROXY is asked for a tunnel, and sees its own login but not the key'
     { url: 'model.invalid:443', headers: { 'proxy-authorization': `Basic ${btoa('me:pass')}` } },
   ]);
   expect(JSON.stringify(seen)).not.toContain(KEY);
+});
+
+test('what arrived before a connection broke is still read', async () => {
+  const server = createServer((_, response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write('last words', () => response.destroy());
+  });
+  let arrived: Promise<unknown>;
+  const response = await httpFetch({}, (message, init) => {
+    arrived = once(message.on('error', () => {}).socket, 'close');
+    message.socket.resume();
+    return sdkResponse(message, init);
+  })(await listen(server));
+  await arrived;
+  let text = '';
+  const read = async () => {
+    for await (const bytes of response.body) text += bytes;
+  };
+  await expect(read()).rejects.toThrow('aborted');
+  expect(text).toBe('last words');
 });
 
 test('HTTP_PROXY carries plain requests', async () => {

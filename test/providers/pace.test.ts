@@ -4,20 +4,23 @@ import { joined, setUp, WIRES } from './support.ts';
 
 afterEach(() => void vi.useRealTimers());
 
-/** After which of these deltas, each `ms` after the last, the reader would rest. */
-function restsIn(types, ms) {
+/** After which of these deltas the reader rests, if it waits for each so long and then works on it so long. */
+async function restsIn(types, waitMs, workMs = 0) {
   vi.useFakeTimers({ toFake: ['performance'] });
   const pace = createPace(new AbortController().signal);
-  return types.flatMap((type, index) => {
-    vi.advanceTimersByTime(ms);
+  const rests = [];
+  for (const [index, type] of types.entries()) {
+    vi.advanceTimersByTime(waitMs);
     pace.note({ type, text: 'x' });
-    return pace.isDue() ? [index] : [];
-  });
+    vi.advanceTimersByTime(workMs);
+    if (await pace.restIfDue()) rests.push(index);
+  }
+  return rests;
 }
 
-test('only a long trickle of words is rested on', () => {
-  expect(restsIn([...Array(21).fill('text'), 'thinking', 'call', 'arguments'], 5)).toEqual([20, 21]);
-  expect(restsIn(Array(100).fill('text'), 0)).toEqual([]);
+test('only a long trickle of words is rested on, and never a backlog', async () => {
+  expect(await restsIn([...Array(21).fill('text'), 'thinking', 'call', 'arguments'], 5)).toEqual([20, 21]);
+  expect(await restsIn(Array(100).fill('text'), 0, 5)).toEqual([]);
 });
 
 test.each(WIRES)('a trickle arrives whole over %s, and a stop during a rest ends it', async (api) => {
