@@ -11,7 +11,7 @@ export default defineConfig(({ mode }) => ({
     globalSetup: 'test/support/build-once.ts',
     env: { TERM: 'xterm-256color' },
     ...(mode === 'soak'
-      ? { include: ['test/soak/*.soak.ts'], testTimeout: 30 * 60_000, fileParallelism: false }
+      ? { include: ['test/soak/*.soak.ts'], testTimeout: 30 * 60_000, hookTimeout: 120_000, fileParallelism: false }
       : {
           include: ['test/**/*.test.{ts,tsx}'],
           testTimeout: 30_000,

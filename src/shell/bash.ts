@@ -15,10 +15,10 @@ export class Bash {
   /** Whether we have typed into the terminal or changed it. No later command may meet what is left of that. */
   private isTouched = false;
 
-  /** `onSpare` is called if the terminal is ready for another command after this one. */
+  /** `onSpare` is called if the terminal is ready for another command after this one. Without it, there is none. */
   constructor(
     private keeper: Keeper,
-    private onSpare: () => void,
+    private onSpare?: () => void,
   ) {
     const { pty } = keeper;
     const touch = (change: () => void): undefined => {
@@ -74,8 +74,9 @@ export class Bash {
     this.pty.catchUp();
     this.isClosed = true;
     this.keeper.listener = undefined;
-    if (this.isTouched) this.keeper.close();
+    const { onSpare } = this;
+    if (this.isTouched || !onSpare) this.keeper.close();
     // The result goes out first, and the keeper has time to come to rest.
-    else setTimeout(() => this.keeper.renew(this.onSpare), 1);
+    else setTimeout(() => this.keeper.renew(onSpare), 1);
   }
 }

@@ -47,18 +47,21 @@ export function createLauncher(outputDir: string) {
       }
       spares = spares.filter(({ keeper }) => keeper.isWaiting);
       const keeper = spares.shift()?.keeper ?? launch(place);
+      // A sandbox that is entered again later would create, as an empty file, any path that it covers and that has gone.
+      const mayRenew = place.prefix.length === 0;
       clearTimeout(timer);
-      timer = setTimeout(() => {
-        try {
-          if (spares.length === 0) spares.push({ keeper: launch(place), key });
-        } catch {
-          // The next command starts its own, and reports why if it cannot.
-        }
-      }, SPARE_AFTER_MS);
-      return new Bash(keeper, () => {
-        if (spares.length < MAX_SPARES) spares.push({ keeper, key });
-        else keeper.close();
-      });
+      timer = setTimeout(
+        () => {
+          try {
+            if (spares.length === 0) spares.push({ keeper: launch(place), key });
+          } catch {
+            // The next command starts its own, and reports why if it cannot.
+          }
+        },
+        mayRenew ? SPARE_AFTER_MS : 0,
+      );
+      const onSpare = () => void (spares.length < MAX_SPARES ? spares.push({ keeper, key }) : keeper.close());
+      return new Bash(keeper, mayRenew ? onSpare : undefined);
     },
 
     close(): void {

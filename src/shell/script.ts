@@ -70,24 +70,25 @@ export function snapshotsIn(text: string): [Snapshot, Snapshot] | undefined {
   return [snapshot(fields), snapshot(fields.slice(-3))];
 }
 
-/** Returns a filter that takes the keeper's announcement out of the output, even when it arrives in pieces. */
+const STATUS_DIGITS = 3;
+
+/** Returns a filter that takes the keeper's announcements out of the output, however they are split or joined. */
 export function watchForStatus(mark: string, onText: (text: string) => void, onStatus: (status: number) => void) {
   const opening = `\x1b]${mark};`;
+  const announcement = new RegExp(`\x1b\\]${mark};(\\d+)\x07`, 'g');
   let held = '';
   return (chunk: string): void => {
-    const text = held + chunk;
-    held = '';
-    const start = text.indexOf(opening);
-    const end = start < 0 ? -1 : text.indexOf('\x07', start);
-    if (end >= 0) {
-      onText(text.slice(0, start) + text.slice(end + 1));
-      onStatus(Number(text.slice(start + opening.length, end)));
-      return;
-    }
-    const ending = text.slice(-opening.length);
+    if (!held && !chunk.includes('\x1b')) return void onText(chunk);
+    const statuses: number[] = [];
+    const text = (held + chunk).replace(announcement, (_, status) => {
+      statuses.push(Number(status));
+      return '';
+    });
+    const ending = text.slice(-opening.length - STATUS_DIGITS);
     const lastEscape = ending.slice(ending.lastIndexOf('\x1b'));
-    if (start >= 0) held = text.slice(start);
-    else if (opening.startsWith(lastEscape)) held = lastEscape;
+    held = opening.startsWith(lastEscape.slice(0, opening.length)) ? lastEscape : '';
+    // All text goes first, since nobody may listen after a status.
     onText(text.slice(0, text.length - held.length));
+    for (const status of statuses) onStatus(status);
   };
 }

@@ -1,5 +1,12 @@
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { readProc } from '../../src/shell/processes.ts';
+import { watchForStatus } from '../../src/shell/script.ts';
+import { hasBubblewrap, sandboxedShell } from '../support/sandbox.ts';
 import { isRunning, testShell, until } from '../support/shell.ts';
 
 const PROBE = `echo $PPID; stty -a; perl -MFcntl -e 'print O_NONBLOCK & fcntl STDIN, F_GETFL, 0'; read -t 0 && echo keys wait`;
@@ -20,6 +27,35 @@ async function after(run) {
 }
 
 const command = (text) => (shell) => shell.bash(`echo keeper $PPID; ${text}`);
+
+test('every announcement is heard and taken out, wherever the output is cut', () => {
+  const output = '\x1b]12;0\x07no \x1b[1mbash\x1b]12;127\x07.';
+  for (let cut = 0; cut < output.length; cut++) {
+    const [texts, statuses] = [[], []];
+    const filter = watchForStatus(
+      '12',
+      (text) => texts.push(text),
+      (status) => statuses.push(status),
+    );
+    filter(output.slice(0, cut));
+    filter(output.slice(cut));
+    expect([texts.join(''), statuses]).toEqual(['no \x1b[1mbash.', [0, 127]]);
+  }
+});
+
+test.runIf(hasBubblewrap)('a socket that goes while a sandboxed command runs is not made again as a file', async () => {
+  const { bash, cwd, shown } = sandboxedShell();
+  const socket = join(cwd, 'app.sock');
+  const server = createServer().listen(socket);
+  await once(server, 'listening');
+  const result = bash('sleep 0.2; echo started; until [ -e go ]; do sleep 0.01; done');
+  await shown(({ lines }) => lines.includes('started'));
+  await once(server.close(), 'close');
+  writeFileSync(join(cwd, 'go'), '');
+  await result;
+  await setTimeout(100);
+  expect(existsSync(socket)).toBe(false);
+});
 
 describe.runIf(process.platform === 'linux')("a command's terminal", () => {
   test('goes to a later command, as it was at the start', async () => {

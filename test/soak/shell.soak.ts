@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { readProc } from '../../src/shell/processes.ts';
 import { hasBubblewrap, sandboxedShell } from '../support/sandbox.ts';
@@ -15,7 +16,9 @@ test.each(SHELLS)('descriptors and processes stay flat over 1,000 commands %s', 
     descriptors: readdirSync('/proc/self/fd').length,
     processes: pids().filter((pid) => readProc(`${pid}/environ`).includes(`PWD=${cwd}`)).length,
   });
+  // By now the most terminals that ever wait for a command are there.
   await bash('sleep 0.2');
+  await sleep(200);
   const before = count();
   expect(before.processes).toBeGreaterThan(0);
   for (let index = 0; index < 1000; index++) {
@@ -28,6 +31,7 @@ test.each(SHELLS)('descriptors and processes stay flat over 1,000 commands %s', 
       newTurn();
     } else expect((await bash(`echo ${index}`)).content).toBe(`${index}\n[exit code 0]`);
   }
+  await bash('sleep 0.2');
   await expect.poll(count, { timeout: 5000 }).toEqual(before);
 });
 
