@@ -29,7 +29,7 @@ export function stopKeysOf(screen: Screen) {
     /** `shownHint` is what the status bar said when the key was pressed. */
     press(key: Key, shownHint: string | undefined): void {
       const { composer, dialogs, search } = screen.getState();
-      if (isRecent(stoppedAt) || stopTurn()) return;
+      if (stopTurn() || isRecent(stoppedAt)) return;
       if (dialogs[0]) dialogs[0].dismiss();
       else if (search) screen.setState({ search: undefined });
       else if (composer.handleKey(key)) return;

@@ -48,6 +48,15 @@ test('Ctrl+C stops the turn and returns queued messages, and more presses at onc
   expect([app.did, app.draft()]).toEqual([[['interrupt']], 'first\nsecond']);
 });
 
+test('Ctrl+C stops a new turn, however soon after the last stop', () => {
+  const app = mount();
+  app.work();
+  app.type(keys.ctrl('c'), 'again\r');
+  app.work();
+  app.type(keys.ctrl('c'));
+  expect(app.did).toEqual([['interrupt'], ['send', 'again'], ['interrupt']]);
+});
+
 test('when idle, Ctrl+C clears the draft, Up brings it back, and two on an empty draft quit', () => {
   const app = mount();
   app.type('draft', keys.ctrl('c'));
