@@ -9,8 +9,15 @@ export const WHOLE_FILE_LIMIT = 64 * 2 ** 20;
 
 /** Undefined if nothing is there. Throws for all but a regular file, since opening a pipe or a device can hang. */
 export function statFile(path: string): fs.Stats | undefined {
-  const stats = fs.statSync(path, { throwIfNoEntry: false });
-  if (!stats || stats.isFile()) return stats;
+  let stats: fs.Stats;
+  try {
+    stats = fs.statSync(path);
+  } catch (error) {
+    // From Node 22, `throwIfNoEntry: false` would also hide that a file stands where a folder should.
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+  if (stats.isFile()) return stats;
   throw new Error(`${path} is ${stats.isDirectory() ? 'a folder' : 'a pipe, socket or device'}, not a file.`);
 }
 
