@@ -49,7 +49,7 @@ function decode(bytes: string): Key | Mouse | undefined {
 export function readInput(stdin: NodeJS.ReadableStream, listener: InputListener): () => void {
   const parser = createInputParser();
   let timer: NodeJS.Timeout | undefined;
-  // Before raw mode, the terminal turns Enter into Ctrl+J. What was typed then is read in the first round of I/O.
+  // Before raw mode, the terminal turns Enter into Ctrl+J. What was typed then is the first thing read, and at once.
   let isTypedAhead = true;
   setImmediate(() => setImmediate(() => (isTypedAhead = false)));
   const emit = (bytes: string) => listener(decode(bytes), bytes);
@@ -59,7 +59,9 @@ export function readInput(stdin: NodeJS.ReadableStream, listener: InputListener)
   };
   const onData = (chunk: string) => {
     clearTimeout(timer);
-    for (const event of parser.push(isTypedAhead ? chunk.replace(/\n$/, '\r') : chunk)) {
+    const bytes = isTypedAhead ? chunk.replace(/\n$/, '\r') : chunk;
+    isTypedAhead = false;
+    for (const event of parser.push(bytes)) {
       if (typeof event !== 'string') listener({ kind: 'paste', text: event.paste }, event.paste);
       else if (event.startsWith('\x1b')) emit(event);
       else event.match(/[\x00-\x1f\x7f]|[^\x00-\x1f\x7f]+/g)?.forEach(emit);

@@ -40,6 +40,7 @@ test('a lone Esc arrives once no sequence follows it', async () => {
 
 test('LF is Ctrl+J, except at the end of what was typed before the program read the keyboard', async () => {
   expect(await read('\n\n')).toEqual(['ctrl+j', 'enter']);
+  expect(await read('\n', '\n')).toEqual(['enter', 'ctrl+j']);
 });
 
 test('keys that arrive together are told apart', async () => {
