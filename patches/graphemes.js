@@ -24,3 +24,13 @@ export const segmenter = {
     return Object.assign(segments, { containing: (index) => segments[index] });
   },
 };
+
+/** As much of a RegExp as string-width uses. */
+export function lazyPattern(source, flags) {
+  let pattern;
+  const exec = (text) => {
+    pattern ??= new RegExp(source, flags);
+    return pattern.exec(text);
+  };
+  return { exec, test: (text) => exec(text) !== null };
+}

@@ -6,15 +6,19 @@ const segmenter = (name, original) => [
   `import { segmenter as ${name} } from '#patches/graphemes.js';`,
 ];
 
+const EMOJI = String.raw`/^(?:\p{RGI_Emoji}|\p{Regional_Indicator}{1,2}|[\d#*]\u{FE0F})/v`;
+
 export default {
   'ink/build/line-update.js': [segmenter('segmenter', "undefined, { granularity: 'grapheme' }")],
   '@alcalzone/ansi-tokenize/build/tokenize.js': [segmenter('segmenter', 'undefined, { granularity: "grapheme" }')],
   'slice-ansi/tokenize-ansi.js': [segmenter('GRAPHEME_SEGMENTER', "undefined, {granularity: 'grapheme'}")],
   'wrap-ansi/index.js': [segmenter('segmenter', '')],
   'string-width/index.js': [
-    ['const segmenter = new Intl.Segmenter();', "import { hasNoClusters, segmenter } from '#patches/graphemes.js';"],
-    [String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`, 'let rgiEmojiRegex;'],
-    ['rgiEmojiRegex.test(segment)', String.raw`(rgiEmojiRegex ??= new RegExp('^\\p{RGI_Emoji}$', 'v')).test(segment)`],
+    [
+      'const segmenter = new Intl.Segmenter();',
+      "import { hasNoClusters, lazyPattern, segmenter } from '#patches/graphemes.js';",
+    ],
+    [EMOJI, `lazyPattern(${JSON.stringify(EMOJI.slice(1, -2))}, 'v')`],
     [
       'for (const {segment} of segmenter.segment(string)) {',
       `if (hasNoClusters(string)) {

@@ -28,7 +28,7 @@ export function markdownStream(width: number): (source: string, finished?: boole
 
 /** Adds the rows of each complete piece from `start` on, and returns where the incomplete one begins. */
 function layOut(source: string, start: number, blocks: Blocks, rows: string[]): number {
-  for (let at = start; ; ) {
+  for (let at = start; ;) {
     const ahead = source.slice(at, at + LONGEST_PIECE);
     const newline = ahead.indexOf('\n');
     if (newline < 0 && ahead.length < LONGEST_PIECE) return at;

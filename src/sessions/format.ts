@@ -32,7 +32,7 @@ export function headerFor(log: readonly Entry[], cwd: string): Header | undefine
 
 /** The value of each line that is not blank, or null. Line by line, since a file can be longer than any string. */
 function* valuesIn(bytes: Buffer): Generator<unknown, undefined> {
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const newline = bytes.indexOf(0x0a, start);
     const end = newline < 0 ? bytes.length : newline;
     const line = bytes.toString('utf8', start, end).trim();

@@ -63,7 +63,7 @@ export function openPty(
 
   const catchUp = () => {
     while (socket.read() !== null);
-    for (let total = 0; total < DRAIN_LIMIT && !socket.destroyed && readAhead(); ) total += buffer.length;
+    for (let total = 0; total < DRAIN_LIMIT && !socket.destroyed && readAhead();) total += buffer.length;
   };
 
   // node-pty destroys its stream while the kernel still holds up to 16 KB of output.

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fakeTool, startLoop } from '../support/loop.ts';
 
@@ -18,7 +18,7 @@ function blocksOf({ body }) {
 }
 
 test('each request extends the last, through interrupts, steering, retries and changes of mode', async () => {
-  const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 10 }), async (steps) => {
+  const property = fc.property(fc.array(step, { minLength: 4, maxLength: 10 }), async (steps) => {
     let planning = false;
     const script = ({ index }) => {
       if (!steps[index]) return 'done';

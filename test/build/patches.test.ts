@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { hasNoClusters } from '../../patches/graphemes.js';
 import { bundle } from '../../scripts/build/bundle.js';
@@ -79,7 +79,7 @@ async function cellsOf(frame: string, columns = 60, rows = 20) {
 }
 
 test('patched and stock Ink draw the same cells, with CJK, emoji, colours, clipping and overlap', async () => {
-  const sameCells = fc.asyncProperty(box(fc.oneof(leaf, box(leaf))), async (tree) => {
+  const sameCells = fc.property(box(fc.oneof(leaf, box(leaf))), async (tree) => {
     expect(await cellsOf(patched.draw(tree, 40))).toEqual(await cellsOf(stock.draw(tree, 40)));
   });
   await fc.assert(sameCells, { seed: 1, numRuns: 60 });
@@ -87,7 +87,7 @@ test('patched and stock Ink draw the same cells, with CJK, emoji, colours, clipp
 
 test('patched and stock Ink leave the same cells when they redraw the end of a row', async () => {
   const row = text.map((text) => text.replace(/[\n\t]/g, ''));
-  const sameCells = fc.asyncProperty(row, row, row, async (start, oldEnd, newEnd) => {
+  const sameCells = fc.property(row, row, row, async (start, oldEnd, newEnd) => {
     const [before, after] = [oldEnd, newEnd].map((end) => `\x1b[2m${'─'.repeat(30)}\x1b[22m${start}${end}\x1b[0m`);
     const redrawn = (ink: typeof stock) => cellsOf(before + ink.lineUpdate(before, after, 200), 200, 1);
     expect(await redrawn(patched)).toEqual(await redrawn(stock));
@@ -95,13 +95,13 @@ test('patched and stock Ink leave the same cells when they redraw the end of a r
   await fc.assert(sameCells, { seed: 1, numRuns: 60 });
 });
 
-test('patched and stock libraries measure, wrap and slice text alike', () => {
+test('patched and stock libraries measure, wrap and slice text alike', async () => {
   const sameText = fc.property(text, fc.integer({ min: 1, max: 12 }), (text, width) => {
     expect(patched.stringWidth(text)).toBe(stock.stringWidth(text));
     expect(patched.wrapAnsi(text, width, { hard: true })).toBe(stock.wrapAnsi(text, width, { hard: true }));
     expect(patched.sliceAnsi(text, 1, width)).toBe(stock.sliceAnsi(text, 1, width));
   });
-  fc.assert(sameText, { seed: 1, numRuns: 200 });
+  await fc.assert(sameText, { seed: 1, numRuns: 200 });
 });
 
 test('every character that skips the segmenter stands alone and keeps its width', () => {

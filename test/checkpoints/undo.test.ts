@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../support/scratch.ts';
 import { COMMIT, contents, workspace } from './workspace.ts';
@@ -52,7 +52,7 @@ describe.each([true, false])('with watches: %s', (watch) => {
       mode: (a) => fs.chmodSync(a, 0o750),
     };
     const call = fc.array(fc.tuple(fc.constantFrom(...Object.keys(acts)), path, path), { minLength: 3, maxLength: 10 });
-    const property = fc.asyncProperty(fc.array(call, { minLength: 2, maxLength: 5 }), async (calls) => {
+    const property = fc.property(fc.array(call, { minLength: 2, maxLength: 5 }), async (calls) => {
       const w = workspace({ 'a/a/a': '1', 'a/b': '2', b: '3' }, { watch });
       const states = [contents(w.cwd)];
       for (const steps of calls) {

@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { chord } from '../../components/editor/key.ts';
 import { readInput } from '../../components/terminal/input.ts';
@@ -50,7 +50,7 @@ test('keys that arrive together are told apart', async () => {
 test('a paste is one event wherever its bytes are split', async () => {
   const text = 'one\r漢字\x03\x1b[A\r';
   const bytes = Buffer.from(`\x1b[200~${text}\x1b[201~\r`);
-  const property = fc.asyncProperty(fc.array(fc.nat(bytes.length), { maxLength: 8 }), async (cuts) => {
+  const property = fc.property(fc.array(fc.nat(bytes.length), { maxLength: 8 }), async (cuts) => {
     const starts = [0, ...cuts.toSorted((a, b) => a - b)];
     const chunks = starts.map((start, index) => bytes.subarray(start, starts[index + 1]));
     expect(await read(...chunks)).toEqual([{ kind: 'paste', text }, 'enter']);

@@ -1,6 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'shell-quote';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../src/core/errors.ts';
@@ -15,9 +15,9 @@ test.each(['npm test', 'bash(', 'bash()', 'shell(ls)', 'host(https://example.com
   },
 );
 
-test('an exact pattern matches its own text and no other', () => {
+test('an exact pattern matches its own text and no other', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', ' ', '*', '\\', '\n'), maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       text,
       text,

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { promptTokens } from '../../src/core/provider.ts';
 import { callsOf, joined, setUp, WIRES } from './support.ts';
@@ -18,16 +18,16 @@ const ERRORS = {
   invalid_request: ['drop-thinking', /earlier thinking/],
 };
 
-function splits(bytes: Buffer) {
+async function splits(bytes: Buffer) {
   const places = fc.uniqueArray(fc.integer({ min: 1, max: bytes.length - 1 }), { minLength: 40, maxLength: 40 });
-  const cuts = fc.sample(places, { seed: bytes.length, numRuns: 2 }).map((cut) => cut.sort((a, b) => a - b));
+  const cuts = (await fc.sample(places, { seed: bytes.length, numRuns: 2 })).map((cut) => cut.sort((a, b) => a - b));
   return [[], ...cuts].map((cut) => ({ raw: [0, ...cut].map((start, index) => bytes.subarray(start, cut[index])) }));
 }
 
 describe.skipIf(!present)('recorded traffic', () => {
   test.each(files.filter(({ wire }) => wire))('$file is read alike, whole and split', async (recording) => {
     const { file, wire, expected } = recording;
-    const script = splits(readFileSync(join(FOLDER, file)));
+    const script = await splits(readFileSync(join(FOLDER, file)));
     const { ask } = await setUp(wire, script);
     for (const _ of script) {
       const deltas = [];

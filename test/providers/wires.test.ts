@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { answered, callsOf, joined, result, setUp, user, WIRES } from './support.ts';
 
@@ -134,7 +134,7 @@ test('a conversation moves between services at any step, and thinking returns on
     calls: fc.nat(2),
     steers: fc.boolean(),
   });
-  const conversation = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 8 }), async (steps) => {
+  const conversation = fc.property(fc.array(step, { minLength: 4, maxLength: 8 }), async (steps) => {
     const messages = [user('hello')];
     for (const { service, thinks, text, calls, steers } of steps) {
       next = { thinking: thinks ? `thought ${service}` : undefined, text, calls: Array(calls).fill(ADD) };

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clean } from '../../src/shell/clean.ts';
 import { Emulator } from '../../src/shell/emulator.ts';
@@ -21,14 +21,11 @@ test('within a line, the cleaner agrees with a real emulator', async () => {
   ];
   const tidy = (text) => text.replace(/ +$/gm, '').trimEnd();
   await fc.assert(
-    fc.asyncProperty(
-      fc.array(fc.constantFrom(...pieces, ...decorations), { maxLength: 25, size: 'max' }),
-      async (parts) => {
-        const emulator = new Emulator({ columns: 120, rows: 30 }, 0);
-        await emulator.write(parts.join(''));
-        expect(tidy(clean(parts.join('')))).toBe(tidy(emulator.draw(String).plain.join('\n')));
-      },
-    ),
+    fc.property(fc.array(fc.constantFrom(...pieces, ...decorations), { maxLength: 25, size: 'max' }), async (parts) => {
+      const emulator = new Emulator({ columns: 120, rows: 30 }, 0);
+      await emulator.write(parts.join(''));
+      expect(tidy(clean(parts.join('')))).toBe(tidy(emulator.draw(String).plain.join('\n')));
+    }),
     { seed: 1, numRuns: 60 },
   );
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NOTHING_CARRIED, whyItMayWrite } from '../../src/permissions/bash/may-write.ts';
 import { parseScript } from '../../src/permissions/bash/parse.ts';
@@ -13,9 +13,9 @@ const PIECES = [
   ...['echo ', 'x', 'touch m', '$(touch m)', '`touch m`', ';touch m;', '\ntouch m\n', '>m '],
 ];
 
-test('bash writes nothing for any tangle of quoting that is judged read-only', () => {
+test('bash writes nothing for any tangle of quoting that is judged read-only', async () => {
   const cwd = scratch();
-  const tangles = fc.sample(fc.array(fc.constantFrom(...PIECES), { minLength: 2, maxLength: 8 }), {
+  const tangles = await fc.sample(fc.array(fc.constantFrom(...PIECES), { minLength: 2, maxLength: 8 }), {
     seed: 1,
     numRuns: 150_000,
   });

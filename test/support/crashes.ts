@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { runProgram, spawnProgram } from './program.ts';
 import { scratch } from './scratch.ts';
@@ -22,7 +22,7 @@ export async function killAndResume(times: number, seed = 0) {
   const where = { url: server.url, cwd: scratch(), home: scratch() };
   await runProgram(['-p', 'finish'], where);
 
-  for (const { request, ms } of fc.sample(moment, { seed, numRuns: times })) {
+  for (const { request, ms } of await fc.sample(moment, { seed, numRuns: times })) {
     const { child, exited } = spawnProgram(['-p', '-c', '--mode', 'yolo', 'work'], where);
     child.stdin.end();
     let left = request;

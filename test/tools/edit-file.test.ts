@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyEdit } from '../../src/files/edit.ts';
 import { latin1, toolsIn, utf16be, utf16le } from '../files/tools.ts';
@@ -22,7 +22,7 @@ test.each([
   expect(t.bytes('f')).toEqual(Buffer.from(after));
 });
 
-test('changes no byte outside the match, in any file', () => {
+test('changes no byte outside the match, in any file', async () => {
   const side = fc.array(fc.constantFrom(0, 10, 13, 97, 0xc3, 0xa9, 0xfc)).map((bytes) => Buffer.from(bytes));
   const property = fc.property(side, side, (head, tail) => {
     const around = (text) => Buffer.concat([head, Buffer.from(text), tail]);
@@ -30,7 +30,7 @@ test('changes no byte outside the match, in any file', () => {
       around('<é\r\n>'),
     );
   });
-  fc.assert(property, { seed: 2, numRuns: 300 });
+  await fc.assert(property, { seed: 2, numRuns: 300 });
 });
 
 test('an ambiguous edit shows where the matches are, and replace_all takes them all', async () => {

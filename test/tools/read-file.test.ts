@@ -17,7 +17,7 @@ test('pages join up to the whole file', async () => {
   const lines = Array.from({ length: 5000 }, (_, index) => '名'.repeat(index % 90));
   const t = toolsIn({ f: `${lines.join('\n')}\n` });
   const rows = [];
-  for (let offset = 1; offset; ) {
+  for (let offset = 1; offset;) {
     const page = await t.read('f', { offset });
     expect(page.length).toBeLessThanOrEqual(RESULT_LIMIT);
     rows.push(...page.match(/^\d+\t.*/gm));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { edit, editorOf } from '../../../components/editor/editor.ts';
 import { fieldRow, layOut, moveRow } from '../../../components/editor/layout.ts';
@@ -50,13 +50,13 @@ test('a field scrolls to its caret, and can mask a secret', () => {
   expect(fieldRow(editorOf('key'), 9, { masked: true })).toEqual({ row: '•••', column: 3 });
 });
 
-test('after any keys the caret is between characters and in the box, and undo leads back to nothing', () => {
+test('after any keys the caret is between characters and in the box, and undo leads back to nothing', async () => {
   const chords =
     'left right backspace delete home end alt+b alt+f alt+d ctrl+w ctrl+u ctrl+k ctrl+y ctrl+j alt+backspace';
   const keys = keysOf([...CHARACTERS, '\t', ...chords.split(' ').map((chord) => `<${chord}>`)].join(''));
   const segmenter = new Intl.Segmenter();
   const script = fc.array(fc.constantFrom(...keys), { maxLength: 40, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(script, fc.integer({ min: 5, max: 20 }), (pressed, width) => {
       let editor = pressed.reduce((state, key) => edit(state, key), editorOf());
       expect(segmenter.segment(`${editor.text}\n`).containing(editor.caret)?.index).toBe(editor.caret);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { loadCount, onHighlighterLoaded } from '../../../components/text/lazy.ts';
 import { markdownRows, markdownStream } from '../../../components/text/markdown.ts';
@@ -168,7 +168,7 @@ test('a stream starts again when its source is replaced', () => {
   expect(stream('six\nten\nend')).toEqual(['six', 'ten', 'end']);
 });
 
-test('any source gives sound rows, and the same rows however it is split', () => {
+test('any source gives sound rows, and the same rows however it is split', async () => {
   const marks = [
     '\n',
     '\n',
@@ -191,7 +191,7 @@ test('any source gives sound rows, and the same rows however it is split', () =>
     [...CHARACTERS, ...marks, '|', '\n|a|b|\n|-|-|\n', '<br>', '\x1b[2J', '\r', 'ab '.repeat(300)],
     40,
   );
-  fc.assert(
+  await fc.assert(
     fc.property(source, fc.integer({ min: 1, max: 50 }), fc.integer({ min: 2, max: 9 }), (text, width, frames) => {
       const whole = `${text}\n\n`;
       const stream = markdownStream(width);

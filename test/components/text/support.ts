@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect } from 'vitest';
 import { Pen, SGR } from '../../../components/text/styles.ts';

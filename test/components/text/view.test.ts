@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { onHighlighterLoaded } from '../../../components/text/lazy.ts';
 import { unstyled } from '../../../components/text/styles.ts';
@@ -69,12 +69,12 @@ test('a plan shows what is done', () => {
   expect(drawn({ kind: 'plan', items }, 12)).toEqual(['☑ find the', '  cause', '☐ test']);
 });
 
-test('every view gives sound rows for any text', () => {
+test('every view gives sound rows for any text', async () => {
   const hostile = textOf(
     [...CHARACTERS, '\t', '\n', '\r', '\x1b', '\x1b[31m', '\x1b[2J', '\x9b', '\x1b]0;', '\x07', '\u202e'],
     30,
   );
-  fc.assert(
+  await fc.assert(
     fc.property(hostile, hostile, fc.integer({ min: 1, max: 30 }), fc.boolean(), (a, b, width, reveal) => {
       const views = [
         { kind: 'text', text: a },

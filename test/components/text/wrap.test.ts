@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { characterWidth, isNarrow } from '../../../components/text/cells.ts';
@@ -11,8 +11,8 @@ const CODES = ['1', '2', '22', '31', '39', '0', '', '38;5;208', '1;48;2;0;1;0', 
 const styled = textOf([...CHARACTERS, ...CODES, '\t', '\n']);
 const columns = fc.integer({ min: 1, max: 30 });
 
-test('rows fit and close their styles, whatever the text', () => {
-  fc.assert(
+test('rows fit and close their styles, whatever the text', async () => {
+  await fc.assert(
     fc.property(styled, columns, (text, size) => {
       expectSound([...wrap(text, size), ...wrap(text, size, 'anywhere'), fit(text, size)], size);
     }),
@@ -20,8 +20,8 @@ test('rows fit and close their styles, whatever the text', () => {
   );
 });
 
-test('wrapping loses nothing but the spaces that it breaks at', () => {
-  fc.assert(
+test('wrapping loses nothing but the spaces that it breaks at', async () => {
+  await fc.assert(
     fc.property(textOf([...CHARACTERS, ...CODES]), fc.integer({ min: 4, max: 30 }), (text, size) => {
       expect(unstyled(wrap(text, size, 'anywhere').join(''))).toBe(unstyled(text));
       expect(unstyled(wrap(text, size).join('')).replaceAll(' ', '')).toBe(unstyled(text).replaceAll(' ', ''));
