@@ -9,7 +9,7 @@ const ENOUGH_YOUNG_BYTES = 12e6;
 /** A short task is over by then, and pays nothing. */
 const WATCH_AFTER_MS = 400;
 /** A V8 that does not know a flag would complain across the screen. */
-const NEWEST_TESTED_NODE = 24;
+const NEWEST_TESTED_NODE = 26;
 
 let current = FLAGS.usual;
 

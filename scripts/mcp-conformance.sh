@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs every client scenario of the MCP conformance suite on loopback, and prints the score. Needs Node 22 or later.
+# Runs every client scenario of the MCP conformance suite on loopback, and prints the score.
 set -eu
 cd "$(dirname "$0")/.."
 folder=$(mktemp -d)

@@ -18,7 +18,7 @@ export async function bundle(entry, folder, { patches, minify = true } = {}) {
     external: ['sharp'],
     transform: {
       inject: Object.fromEntries(FETCH_CLASSES.map((name) => [name, ['#patches/fetch-classes.cjs', name]])),
-      target: 'node20',
+      target: 'node26',
       jsx: 'react-jsx',
       define: { 'process.env.NODE_ENV': '"production"' },
     },

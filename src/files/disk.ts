@@ -13,7 +13,7 @@ export function statFile(path: string): fs.Stats | undefined {
   try {
     stats = fs.statSync(path);
   } catch (error) {
-    // From Node 22, `throwIfNoEntry: false` would also hide that a file stands where a folder should.
+    // `throwIfNoEntry: false` would also hide that a file stands where a folder should.
     if (codeOf(error) === 'ENOENT') return undefined;
     throw error;
   }

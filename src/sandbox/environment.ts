@@ -25,8 +25,6 @@ const PROXIES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [na
 /** These win over the usual variables, and may name a proxy that is out of reach. */
 const TOOL_PROXIES = ['npm_config_proxy', 'npm_config_https_proxy', 'YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY'];
 const LOOPBACK = 'localhost,127.0.0.1,::1,0.0.0.0';
-/** Node 22 obeys it too, but then starts every program with a warning. Commands mostly run on the agent's own Node. */
-const NODE_PROXY = Number.parseInt(process.versions.node, 10) >= 24 ? { NODE_USE_ENV_PROXY: '1' } : {};
 
 /** A tool that looks for a newer version of itself would make `npm test` ask about a host. */
 const NO_UPDATE_CHECKS = {
@@ -47,7 +45,7 @@ export function sandboxEnv(env: Env, places: { tempDir: string; cacheDir: string
     ...['no_proxy', 'NO_PROXY', 'npm_config_noproxy'].map((name) => [name, LOOPBACK]),
     ...['TMPDIR', 'TMP', 'TEMP'].map((name) => [name, tempDir]),
     ...Object.entries(NO_UPDATE_CHECKS),
-    ...Object.entries(NODE_PROXY),
+    ['NODE_USE_ENV_PROXY', '1'],
     ['MAVEN_OPTS', `${env.MAVEN_OPTS ?? ''} -Dmaven.repo.local=${join(cacheDir, 'maven')}`.trim()],
   ]);
   // npm reads its variables in any letter case.
