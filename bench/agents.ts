@@ -4,7 +4,7 @@ import { bundle } from '../scripts/build/bundle.js';
 import { FAKE_KEY, LAUNCHER } from '../test/support/program.ts';
 import { keys } from '../test/support/terminal.ts';
 import type { Agent } from './agent.ts';
-import { install, installNode } from './install.ts';
+import { copyOfNode, install } from './install.ts';
 
 const MODEL = 'claude-sonnet-5-5';
 const ROOT = join(dirname(LAUNCHER), '..');
@@ -14,12 +14,11 @@ function write(home: string, name: string, content: string | object) {
   writeFileSync(join(home, name), typeof content === 'string' ? content : JSON.stringify(content));
 }
 
-export function codingAgent(mode: string, nodeMajor?: string): Agent {
-  const node = installNode(nodeMajor);
+export function codingAgent(mode: string): Agent {
   return {
-    name: `${mode}, Node ${node.version}`,
+    name: mode,
     ours: true,
-    command: [node.path, LAUNCHER, '--model', MODEL, '--mode', mode],
+    command: [copyOfNode(), LAUNCHER, '--model', MODEL, '--mode', mode],
     headless: ['-p'],
     setUp: ({ url }) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: FAKE_KEY }),
     shellTool: 'bash',
@@ -29,13 +28,13 @@ export function codingAgent(mode: string, nodeMajor?: string): Agent {
 }
 
 /** The program in floor.tsx, bundled as ours is. */
-export async function floor(nodeMajor?: string): Promise<Agent> {
-  const ours = codingAgent('yolo', nodeMajor);
+export async function floor(): Promise<Agent> {
+  const ours = codingAgent('yolo');
   const folder = join(ROOT, 'node_modules/.cache/floor');
   await bundle(join(ROOT, 'bench/floor.tsx'), folder);
   return {
     ...ours,
-    name: ours.name.replace('yolo', 'Floor'),
+    name: 'Floor',
     command: [ours.command[0], join(folder, 'main.cjs')],
     only: ['steps', 'stream', 'flood'],
   };
@@ -104,7 +103,7 @@ function pi(): Agent {
   const { folder, version } = install('@earendil-works/pi-coding-agent');
   return {
     name: `pi ${version}`,
-    command: [installNode('24').path, join(folder, 'dist/bundle/cli.js')],
+    command: [copyOfNode(), join(folder, 'dist/bundle/cli.js')],
     headless: ['-p'],
     setUp({ home, url }) {
       write(home, '.pi/agent/models.json', { providers: { anthropic: { baseUrl: url } } });

@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../src/core/errors.ts';
 import { withCleanup } from '../test/support/cleanup.ts';
+import { hasBubblewrap } from '../test/support/sandbox.ts';
 import type { Agent, Case, Figures } from './agent.ts';
 import { codingAgent, floor, peers } from './agents.ts';
 import { flood, interrupt } from './cases/commands.ts';
@@ -47,20 +48,16 @@ program
       .choices(['race', ...CASES.map((each) => each.name)]),
   )
   .option('--peers', `race Claude Code, Codex and pi, which are installed in ${INSTALLS}`)
-  .option('--floor', 'add the least program that the same libraries allow, on the last Node')
-  .option('--node <versions>', 'such as 20,24; by default this one', list)
+  .option('--floor', 'add the least program that the same libraries allow')
   .option('--mode <modes>', 'such as yolo,auto; auto is sandboxed', list, ['yolo'])
   .option('--repeats <count>', 'runs of each case; the median is shown', count, 3)
   .parse();
-const options = program.opts<{ peers?: boolean; floor?: boolean; node?: string[]; mode: string[]; repeats: number }>();
+const options = program.opts<{ peers?: boolean; floor?: boolean; mode: string[]; repeats: number }>();
+if (options.mode.includes('auto') && !hasBubblewrap) program.error('The auto mode needs a working bubblewrap.');
 const wanted = program.args.flatMap((name) => (name === 'race' ? races : name));
 const cases = CASES.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
-const ours = (options.node ?? [undefined]).flatMap((major) => options.mode.map((mode) => codingAgent(mode, major)));
-const agents = [
-  ...ours,
-  ...(options.floor ? [await floor(options.node?.at(-1))] : []),
-  ...(options.peers ? peers() : []),
-];
+const ours = options.mode.map(codingAgent);
+const agents = [...ours, ...(options.floor ? [await floor()] : []), ...(options.peers ? peers() : [])];
 
 // Competitors get no way out to their makers' servers: with everything installed, start again in a network of our own.
 if (options.peers && !process.env.BENCH_ISOLATED) {
@@ -97,7 +94,8 @@ async function printTable(cases: Case[], agents: Agent[]) {
       }
     }
   }
-  console.log(`\nMedians of ${options.repeats} on ${cpus().length} cores of ${cpus()[0]?.model}\n\n${report(results)}`);
+  const machine = `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`;
+  console.log(`\nMedians of ${options.repeats} on ${machine}\n\n${report(results)}`);
 }
 
 const throughEach = (agent: Agent) =>
