@@ -67,6 +67,7 @@ export function createConversation(parts: Parts, options: Options) {
       setActivity(turn, first.kind === 'message' ? 'thinking' : 'running');
 
       const result = await (first.kind === 'message' ? converse(turn, inbox) : resultOf(turn, inbox.deliverNext()));
+      await parts.checkpoints.recorded();
       await tellUser(turn, result);
       controller = undefined;
       if (queue.length === 0) store.dispatch({ type: 'activity', activity: { kind: 'idle' } });
@@ -83,6 +84,7 @@ export function createConversation(parts: Parts, options: Options) {
       if (!input) return;
       taken.push(input);
       showQueue();
+      await parts.checkpoints.recorded();
       await input.deliver(turn);
     }
     const inbox: Inbox = {

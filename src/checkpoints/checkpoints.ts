@@ -45,6 +45,9 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { c
       clearTimeout(timer);
       return (await recorder()).around(effects, run, signal);
     },
+    async recorded() {
+      await loading?.then((loaded) => loaded.recorded()).catch(() => {});
+    },
     async close() {
       clearTimeout(timer);
       await loading?.then((loaded) => loaded.close()).catch(() => {});

@@ -26,6 +26,7 @@ export class Recorder {
   readonly #copies: Copies;
   readonly #snapshot: Snapshot;
   #queue: Promise<unknown> = Promise.resolve();
+  #lastEnd = this.#queue;
   #runningCommands = 0;
   #tidied = false;
   #toldOfGaps = false;
@@ -66,6 +67,11 @@ export class Recorder {
     return this.#aroundWrite(paths, run);
   }
 
+  /** Resolves once the changes of every command that has ended are in the log. */
+  async recorded(): Promise<void> {
+    await this.#lastEnd;
+  }
+
   async close(): Promise<void> {
     // A command that is cut short by quitting can be undone after a resume.
     if (this.#runningCommands) await this.#update();
@@ -90,7 +96,8 @@ export class Recorder {
       return await run();
     } finally {
       stopLooking();
-      await this.#update({ commands: -1 });
+      // The result need not wait for the copies. Every later call that writes does.
+      this.#lastEnd = this.#update({ commands: -1 });
     }
   }
 

@@ -31,4 +31,6 @@ export interface Checkpoints {
    * aborts during the wait for a snapshot, it rejects and the call never runs.
    */
   around<T>(effects: Effect[], run: () => Promise<T>, signal: AbortSignal): Promise<T>;
+  /** A command's checkpoint follows its result, and belongs to its turn. Wait for this before a turn starts or ends. */
+  recorded(): Promise<void>;
 }

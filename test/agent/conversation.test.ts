@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { runUserCommand } from '../../src/agent/user-command.ts';
 import { fakeTool, startLoop } from '../support/loop.ts';
@@ -76,6 +77,24 @@ test('the hooks that follow a call run inside its checkpoint', async () => {
   loop.parts.hooks.afterCall = async () => void order.push('hook');
   await loop.send('go');
   expect(order).toEqual(['hook', 'checkpoint']);
+});
+
+test("a command's late checkpoint comes before the next message, and before the turn is over", async () => {
+  const order = [];
+  const write = fakeTool('write', ({ steer }) => {
+    if (steer) void loop.send('steer');
+    return 'written';
+  });
+  const loop = await startLoop([call('write', { steer: true }), call('write'), 'ok'], { tools: [write] });
+  let copying = Promise.resolve();
+  loop.parts.checkpoints.around = (_, run) =>
+    run().finally(() => {
+      copying = setTimeout(50).then(() => order.push('checkpoint'));
+    });
+  loop.parts.checkpoints.recorded = () => copying;
+  loop.store.onEvent(({ entry }) => entry?.message?.typed && order.push(entry.message.typed));
+  await loop.send('go');
+  expect(order).toEqual(['go', 'checkpoint', 'steer', 'checkpoint']);
 });
 
 test('a yes to the step limit does not renew the cost limit', async () => {

@@ -26,7 +26,7 @@ export function workspace(
   const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
   const sh = (command) => execFileSync('sh', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
   const during = (work, signal = new AbortController().signal) =>
-    checkpoints.around([{ kind: 'command' }], async () => work(), signal);
+    checkpoints.around([{ kind: 'command' }], async () => work(), signal).finally(() => checkpoints.recorded());
 
   /** `choose` unticks or ticks files, `meanwhile` runs while the preview is open, and `turn` picks from the list. */
   const slash =

@@ -39,7 +39,7 @@ export async function startLoop(script, options = {}) {
       authorise: async () => ({ allowed: true, by: 'test', sandboxed: false }),
       isPure: async (effects) => effects.length === 0,
     },
-    checkpoints: { prepare() {}, around: (_, run) => run() },
+    checkpoints: { prepare() {}, around: (_, run) => run(), async recorded() {} },
     hooks: { beforeCall: async () => ({}), afterCall: async () => undefined, beforeStop: async () => undefined },
     limits: createLimits(store, ask, { maxSteps, maxCost }),
     audit() {},
