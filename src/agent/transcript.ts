@@ -58,11 +58,15 @@ function lostResult(callId: string): ResultMessage {
 
 /** Gives every call exactly one result, in the order of the calls, whatever a crash or a damaged file has left. */
 function paired(messages: Message[]): Message[] {
-  const results = new Map(messages.filter((message) => message.role === 'result').map((it) => [it.callId, it]));
-  return messages.flatMap((message): Message[] => {
-    if (message.role !== 'assistant') return message.role === 'user' ? [message] : [];
-    return [message, ...callsIn(message).map(({ id }) => results.get(id) ?? lostResult(id))];
-  });
+  const results = new Map<string, ResultMessage>();
+  for (const message of messages) if (message.role === 'result') results.set(message.callId, message);
+  const sent: Message[] = [];
+  for (const message of messages) {
+    if (message.role !== 'result') sent.push(message);
+    if (message.role !== 'assistant') continue;
+    for (const { id } of callsIn(message)) sent.push(results.get(id) ?? lostResult(id));
+  }
+  return sent;
 }
 
 /** Thinking is signed over everything before it, so no rewrite leaves any valid. */

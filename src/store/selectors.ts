@@ -8,10 +8,7 @@ type History = readonly Entry[];
 /** Works each state out once, so that a selector's result keeps its identity until that changes. */
 export function oncePer<From extends object, To>(select: (state: From) => To): (state: From) => To {
   const results = new WeakMap<From, To>();
-  return (state) => {
-    if (!results.has(state)) results.set(state, select(state));
-    return results.get(state) as To;
-  };
+  return (state) => results.getOrInsertComputed(state, select);
 }
 
 const perHistory = <T>(select: (history: History) => T) => oncePer(select);

@@ -15,7 +15,11 @@ const THINKING_BUDGETS: Record<string, number> = { minimal: 1024, low: 2048, hig
 
 export function writer(target: Target): (request: Request) => Anthropic.MessageCreateParamsStreaming {
   const full = target.claude && !target.plain;
-  const blocksOf = convertOnce((message: Message) => toBlocks(message, target));
+  const turnsOf = convertOnce((message: Message): Turn[] => {
+    const content = toBlocks(message, target);
+    return content.length ? [{ role: message.role === 'assistant' ? 'assistant' : 'user', content }] : [];
+  });
+  const joiners = new WeakMap<Turn, (next: Turn) => Turn[]>();
   const toolsOf = convertOnce((tools: readonly ToolSpec[]) =>
     tools.map(({ name, description, parameters }) => ({
       name,
@@ -29,11 +33,10 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
   return ({ system, tools, messages }) => {
     const turns: Turn[] = [];
     for (const message of messages) {
-      const role = message.role === 'assistant' ? 'assistant' : 'user';
-      const blocks = blocksOf(message);
+      const turn = turnsOf(message)[0];
       const last = turns.at(-1);
-      if (last?.role === role) last.content.push(...blocks);
-      else if (blocks.length) turns.push({ role, content: [...blocks] });
+      if (turn && last?.role === turn.role) turns.splice(-1, 1, ...joiners.getOrInsertComputed(last, joinerFor)(turn));
+      else if (turn) turns.push(turn);
     }
     if (full) markCache(turns);
     return {
@@ -46,6 +49,10 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
     };
   };
 }
+
+/** Messages of one role that follow each other are one turn. */
+const joinerFor = ({ role, content }: Turn) =>
+  convertOnce((next: Turn) => [{ role, content: [...content, ...next.content] }]);
 
 function effortFields(target: Target) {
   const effort = effortFor(target, target.effort) as Anthropic.OutputConfig['effort'];
@@ -63,8 +70,9 @@ function thinkingFor({ thinking, effort }: Target, maxTokens: number): Anthropic
 
 /** Marks this request's end, and the last one's: a marker looks back only 20 blocks, and one step can add more. */
 function markCache(turns: Turn[]): void {
-  for (const { content } of turns.filter(({ role }) => role === 'user').slice(-2)) {
-    content.push({ ...content.pop(), ...CACHED } as Block);
+  for (const turn of turns.filter(({ role }) => role === 'user').slice(-2)) {
+    const content = turn.content.with(-1, { ...turn.content.at(-1), ...CACHED } as Block);
+    turns[turns.lastIndexOf(turn)] = { ...turn, content };
   }
 }
 
