@@ -76,7 +76,7 @@ export class Bash {
     this.keeper.listener = undefined;
     const { onSpare } = this;
     if (this.isTouched || !onSpare) this.keeper.close();
-    // The result goes out first, and the keeper has time to come to rest.
+    // The result goes out first.
     else setTimeout(() => this.keeper.renew(onSpare), 1);
   }
 }

@@ -54,6 +54,8 @@ export class Keeper {
    */
   renew(onWaiting: () => void): void {
     const { state, foreground } = processOf(this.pty.pid);
+    // It comes to rest a moment after it has announced the status.
+    if (this.lives && /[RSD]/.test(state)) return void setTimeout(() => this.renew(onWaiting), 1);
     if (!this.lives || state !== 'T' || !foreground) return void this.close();
     try {
       rmSync(this.file);
