@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bundle } from '../scripts/build/bundle.js';
 import { FAKE_KEY, LAUNCHER } from '../test/support/program.ts';
@@ -27,16 +27,17 @@ export function codingAgent(mode: string): Agent {
   };
 }
 
-/** The program in floor.tsx, bundled as ours is. */
+/** The program in floor/, bundled and launched as ours is. */
 export async function floor(): Promise<Agent> {
   const ours = codingAgent('yolo');
   const folder = join(ROOT, 'node_modules/.cache/floor');
-  await bundle(join(ROOT, 'bench/floor.tsx'), folder);
+  await bundle(join(ROOT, 'bench/floor/main.ts'), join(folder, 'dist'));
+  cpSync(dirname(LAUNCHER), join(folder, 'bin'), { recursive: true });
   return {
     ...ours,
     name: 'Floor',
-    command: [ours.command[0], join(folder, 'main.cjs')],
-    only: ['steps', 'stream', 'flood'],
+    command: [ours.command[0], join(folder, 'bin/coding-agent.js')],
+    only: ['headless', 'steps', 'stream', 'flood'],
   };
 }
 

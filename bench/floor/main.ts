@@ -1,27 +1,16 @@
 // The least that an agent on these libraries can do: the SDK's stream, one bash in one terminal, and a single Ink text
 // of the last lines. It has no Markdown, panes, sessions, undo or permissions, so its figures are the floor for ours.
 import Anthropic from '@anthropic-ai/sdk';
-import { render, Text } from 'ink';
-import { httpFetch, sdkResponse } from '../src/providers/http.ts';
-import { createPace } from '../src/providers/pace.ts';
-import { openPty } from '../src/shell/pty.ts';
+import { httpFetch, sdkResponse } from '../../src/providers/http.ts';
+import { createPace } from '../../src/providers/pace.ts';
+import { openPty } from '../../src/shell/pty.ts';
 
-const FRAME_MS = 50;
 const TAIL = 4000;
 const PROMPT_END = '\0';
 
 let shown = '';
-let typed = '';
-const frame = () => (
-  <Text wrap="truncate">{[...shown.split('\n').slice(2 - process.stdout.rows), typed].join('\n')}</Text>
-);
-const ink = render(frame(), { interactive: true, incrementalRendering: true, maxFps: 1000 });
-const draw = () => ink.rerender(frame());
-setInterval(draw, FRAME_MS);
-process.stdin.setRawMode(true).on('data', (keys) => {
-  typed += keys;
-  draw();
-});
+const isHeadless = process.argv.includes('-p');
+if (!isHeadless) void import('./screen.tsx').then(({ drawScreen }) => drawScreen(() => shown));
 
 let output = '';
 let onEnd = (_output: string) => {};
@@ -76,4 +65,4 @@ async function work() {
     );
   }
 }
-void work();
+void work().then(() => isHeadless && process.stdout.write(shown, () => process.exit()));
