@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Call, ResultMessage } from '../core/message.ts';
+import { oncePer } from '../store/selectors.ts';
 import type { Store } from '../store/store.ts';
 
 const NUDGE_AT = 3;
@@ -23,6 +23,11 @@ const NOISE = new RegExp(
   'gi',
 );
 
+interface Step {
+  calls: string;
+  results: ResultMessage[];
+}
+
 interface Verdict {
   kind: 'nudge' | 'pause';
   text: string;
@@ -30,7 +35,7 @@ interface Verdict {
 
 /** Notices a turn that gets nowhere: the same steps with the same results, alone or in a short cycle. */
 export function createGuard(store: Store) {
-  let steps: string[] = [];
+  let steps: Step[] = [];
 
   const waitsForJob = ({ input }: Call) =>
     store.getState().jobs.some((job) => {
@@ -41,7 +46,8 @@ export function createGuard(store: Store) {
   return {
     judge(calls: Call[], results: ResultMessage[]): Verdict | undefined {
       if (calls.every(waitsForJob)) return undefined;
-      steps = [...steps, fingerprint(calls, results)].slice(-PAUSE_AT * LONGEST_CYCLE);
+      const step = { calls: JSON.stringify(calls.map(({ name, input }) => [name, input])), results };
+      steps = [...steps, step].slice(-PAUSE_AT * LONGEST_CYCLE);
       const names = [...new Set(calls.map((call) => call.name))].join(', ');
       for (let length = 1; length <= LONGEST_CYCLE; length++) {
         const repeated = stepsInCycle(steps, length);
@@ -67,21 +73,23 @@ export function createGuard(store: Store) {
 }
 
 /** How many of the last steps follow a cycle of this length. */
-function stepsInCycle(steps: string[], length: number): number {
+function stepsInCycle(steps: Step[], length: number): number {
   let count = length;
-  while (count < steps.length && steps.at(-count - 1) === steps.at(length - count - 1)) count++;
+  while (count < steps.length && isSame(steps.at(-count - 1), steps.at(length - count - 1))) count++;
   return count;
 }
 
-function fingerprint(calls: Call[], results: ResultMessage[]): string {
-  const hash = createHash('sha1').update(JSON.stringify(calls.map(({ name, input }) => [name, input])));
-  for (const { content, view } of results) {
-    // Each run saves its output under a new name.
-    const saved = view.kind === 'terminal' ? view.outputFile : undefined;
-    for (const part of content) {
-      if (part.type === 'image') hash.update(part.data);
-      else hash.update((saved ? part.text.replaceAll(saved, '') : part.text).replace(NOISE, ''));
-    }
-  }
-  return hash.digest('base64');
-}
+/** Results are read only once the calls repeat, which few do. */
+const isSame = (a?: Step, b?: Step) => a && b && a.calls === b.calls && gistOf(a) === gistOf(b);
+
+const gistOf = oncePer(({ results }: Step): string =>
+  results
+    .flatMap(({ content, view }) => {
+      // Each run saves its output under a new name.
+      const saved = view.kind === 'terminal' ? view.outputFile : undefined;
+      return content.map((part) =>
+        part.type === 'image' ? part.data : (saved ? part.text.replaceAll(saved, '') : part.text).replace(NOISE, ''),
+      );
+    })
+    .join('\0'),
+);

@@ -50,7 +50,7 @@ export function createGate(options: GateOptions): PermissionGate {
     const sandboxReady = needsSandbox && options.mode() !== 'yolo' && (await options.sandboxReady());
     const mode = options.mode();
     const asks = mode === 'auto' && whyAutoAsks(paths, sandboxReady || !needsSandbox);
-    return { paths, policy: policy(), rules, env, mode: asks ? 'ask' : mode, sandboxReady, signal };
+    return { paths, policy, rules, env, mode: asks ? 'ask' : mode, sandboxReady, signal };
   }
 
   /** Each judge is loaded on first use, the shell parser with it. */

@@ -67,7 +67,8 @@ function judgeWrite({ target, folder }: Script['redirects'][number], request: Re
 }
 
 /** A repository made inside the sandbox would otherwise get its hooks run outside it. */
-function obeysWritableConfig(part: Part, { policy }: Request): boolean {
+function obeysWritableConfig(part: Part, request: Request): boolean {
+  const policy = request.policy();
   const root = part.program === 'git' && repositoryAt(gitCommand(part).folder)?.root;
   if (!root || !isWritable(policy, root)) return false;
   return !policy.readOnly.includes(join(root, '.git')) && !policy.readOnly.includes(join(root, '.git/config'));

@@ -12,7 +12,8 @@ type Access = 'read' | 'write';
 
 /** Judges one read or write of an absolute path, by a file tool or by a command's redirect. */
 export function judgePath(access: Access, path: string, situation: Situation): Verdict {
-  const { paths, policy, rules, mode } = situation;
+  const { paths, rules, mode } = situation;
+  const policy = situation.policy();
   const real = realPath(path);
   const name = shortPath(real, paths);
   const title = `${access === 'read' ? 'Read' : 'Write'} ${name}?`;

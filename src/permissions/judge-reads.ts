@@ -49,7 +49,7 @@ export function readRuleFor(list: 'ask' | 'deny', request: Request) {
 export function hiddenReadIn({ script, policy, paths }: Request): string | undefined {
   // A hidden `.env` does not make every search of the project ask: the agent's key is masked in what comes back.
   const isHome = isInside(paths.home, paths.workspace);
-  const stores = policy.hidden.filter((entry) => isHome || !isInside(entry, paths.workspace));
+  const stores = policy().hidden.filter((entry) => isHome || !isInside(entry, paths.workspace));
   const roaming = script.parts.find(readsUnnamedFiles);
   if (roaming) return `${roaming.program} may read files that it does not name, hidden ones among them`;
   for (const { word, part, folder } of filesNamed(script)) {
@@ -60,7 +60,7 @@ export function hiddenReadIn({ script, policy, paths }: Request): string | undef
     }
     for (const path of (named ?? []).map(realPath)) {
       const hidden =
-        hiddenBy(policy, path) ?? (part && searches(part) && stores.find((store) => isInside(store, path)));
+        hiddenBy(policy(), path) ?? (part && searches(part) && stores.find((store) => isInside(store, path)));
       if (hidden) return `it may read ${shortPath(hidden, paths)}, which is hidden`;
     }
   }

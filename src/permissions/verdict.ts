@@ -5,7 +5,8 @@ import type { ListedRule, Rulebook } from './rulebook.ts';
 /** What an effect is judged against. */
 export interface Situation {
   paths: Paths;
-  policy: PathPolicy;
+  /** Worked out on first use. */
+  policy(): PathPolicy;
   rules: Rulebook;
   env: Env;
   /** `ask` where `auto` behaves as such. */

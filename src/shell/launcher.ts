@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Bash } from './bash.ts';
 import { Keeper, type Place } from './keeper.ts';
-import { startWatchdog } from './watchdog.ts';
+import { startWatchdog, type Watchdog } from './watchdog.ts';
 
 /** A command that is over sooner leaves its own terminal as the spare. */
 const SPARE_AFTER_MS = 100;
@@ -18,13 +18,17 @@ export type Launcher = ReturnType<typeof createLauncher>;
 export function createLauncher(outputDir: string) {
   const folder = scriptFolder(outputDir);
   const markPrefix = String(1e11 + Math.floor(Math.random() * 8e11));
-  const watchdog = startWatchdog(markPrefix, folder);
+  let watchdog: Watchdog | undefined;
   const alive = new Set<Keeper>();
   let spares: { keeper: Keeper; key: string }[] = [];
   let count = 0;
   let timer: NodeJS.Timeout | undefined;
 
-  const guard = () => watchdog.guard([...alive].map((keeper) => keeper.pty.pid));
+  function guard(): void {
+    // It starts while the first bash does, which has no command yet and ends with its terminal.
+    watchdog ??= startWatchdog(markPrefix, folder);
+    watchdog.guard([...alive].map((keeper) => keeper.pty.pid));
+  }
 
   function launch(place: Place): Keeper {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -67,7 +71,7 @@ export function createLauncher(outputDir: string) {
     close(): void {
       clearTimeout(timer);
       for (const keeper of alive) keeper.close();
-      watchdog.close();
+      watchdog?.close();
       rmSync(folder, { recursive: true, force: true });
     },
   };
