@@ -20,15 +20,17 @@ export default {
     ],
     [EMOJI, `lazyPattern(${JSON.stringify(EMOJI.slice(1, -2))}, 'v')`],
     [
-      'for (const {segment} of segmenter.segment(string)) {',
-      `if (hasNoClusters(string)) {
-        for (let index = 0; index < string.length; index++) {
-          const code = string.charCodeAt(index);
-          if (code >= 0x20) width += code < 0x7f ? 1 : eastAsianWidth(code, eastAsianWidthOptions);
-        }
-        return width;
-      }
-      for (const {segment} of segmenter.segment(string)) {`,
+      'function unicodeWidth(string, ambiguousIsNarrow) {',
+      `function unicodeWidth(string, ambiguousIsNarrow) {
+        if (ambiguousIsNarrow && hasNoClusters(string)) {
+          let width = 0;
+          for (let index = 0; index < string.length; index++) {
+            const code = string.charCodeAt(index);
+            const isNarrow = code < 0x1100 || (code >= 0x2500 && code < 0x25fd);
+            if (code >= 0x20) width += isNarrow ? 1 : eastAsianWidth(code);
+          }
+          return width;
+        }`,
     ],
   ],
 };

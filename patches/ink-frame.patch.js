@@ -13,12 +13,7 @@ export default {
     ['widestLine(text)', 'measureText(text).width'],
   ],
   'widest-line/index.js': [
-    [
-      "import stringWidth from 'string-width';",
-      `import measure from 'string-width';
-      import { remember } from '#patches/remember.js';
-      const stringWidth = remember(measure);`,
-    ],
+    ["import stringWidth from 'string-width';", "import { lineWidth as stringWidth } from '#patches/remember.js';"],
   ],
   // These two are keyed on whole texts, and thousands of old panes would take tens of megabytes.
   'ink/build/measure-text.js': [['maxSize: 4096', 'maxSize: 16']],

@@ -1,4 +1,6 @@
 import QuickLRU from 'quick-lru';
+import stringWidth from 'string-width';
+import { hasNoClusters } from './graphemes.js';
 
 /** More than one frame holds, even on a large screen. */
 const LINES = 512;
@@ -20,8 +22,16 @@ export function remember(compute, maxSize = LINES) {
 /** Whether a text's only escape codes are styles. Any other could span lines. */
 export const hasOnlyStyles = (text) => !/\x1b(?!\[[\d;]*m)|[\x80-\x9f]/.test(text);
 
-/** Caches a change of text line by line, since a pane that scrolls is a new text made of old lines. */
-export function rememberLines(change) {
-  const changeLine = remember(change);
-  return remember((text) => (hasOnlyStyles(text) ? text.split('\n').map(changeLine).join('\n') : change(text)), TEXTS);
+export const lineWidth = remember(stringWidth);
+
+/**
+ * Caches Ink's cleaning line by line, since a pane that scrolls is a new text made of old lines. Most texts hold no
+ * control code or combining mark, and need none.
+ */
+export function rememberLines(clean) {
+  const cleanLine = remember(clean);
+  return remember((text) => {
+    if (!hasOnlyStyles(text)) return clean(text);
+    return hasNoClusters(text) ? text : text.split('\n').map(cleanLine).join('\n');
+  }, TEXTS);
 }

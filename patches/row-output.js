@@ -4,7 +4,7 @@ import { reduceAnsiCodes, styledCharsFromTokens, styledCharsToString, tokenize }
 import stringWidth from 'string-width';
 import CellOutput from '../node_modules/ink/build/output.js';
 import { hasNoClusters } from './graphemes.js';
-import { hasOnlyStyles, remember, TEXTS } from './remember.js';
+import { hasOnlyStyles, lineWidth, remember, TEXTS } from './remember.js';
 
 const STYLE = /\x1b\[[\d;]*m/g;
 const STYLE_OR_NEWLINE = /(\x1b\[[\d;]*m|\n)/;
@@ -29,7 +29,10 @@ const lineOf = (runs) => ({
 /** Null when the line leaves a style open for the next one. */
 const lineAlone = remember((line) => {
   const open = reduceAnsiCodes((line.match(STYLE) ?? []).flatMap((style) => styleTokens(style)));
-  return open.length === 0 ? lineOf(styledRuns(line)) : null;
+  if (open.length > 0) return null;
+  return hasNoClusters(line) && !line.includes('\t')
+    ? { text: line, width: lineWidth(line) }
+    : lineOf(styledRuns(line));
 });
 
 /** The lines of a text, each of which opens and closes its own styles. */

@@ -2,7 +2,7 @@ import { subjectOf } from '../../src/core/message.ts';
 import type { Job } from '../../src/core/terminal.ts';
 import { oneLine, printable } from '../../src/core/text.ts';
 import type { CallStatus, LiveTerminal, View } from '../../src/core/view.ts';
-import { type CallRecord, callsOf } from '../../src/store/selectors.ts';
+import { type CallRecord, callsOf, oncePer } from '../../src/store/selectors.ts';
 import type { State } from '../../src/store/state.ts';
 import { theme } from '../text/theme.ts';
 import { readStreamingInput } from './streaming-input.ts';
@@ -30,13 +30,7 @@ export interface Calls {
   unsaved: ShownCall[];
 }
 
-const positions = new WeakMap<CallRecord[], Map<string, number>>();
-
-function positionsIn(records: CallRecord[]): Map<string, number> {
-  const known = positions.get(records) ?? new Map(records.map(({ id }, index) => [id, index]));
-  positions.set(records, known);
-  return known;
-}
+const positionsIn = oncePer((records: CallRecord[]) => new Map(records.map(({ id }, index) => [id, index])));
 
 export const streamingId = (part: number): string => `streaming ${part}`;
 

@@ -47,7 +47,9 @@ export function chatBlocks(state: ScreenState, columns: number): ChatBlocks {
 
   function callPiece(callId: string): Piece {
     const call = calls.at(calls.indexOf(callId));
-    return { callId, rows: call ? [`${MARKS[call.status]} ${theme.muted(fit(titleOf(call), columns - 2))}`] : [] };
+    if (!call) return { callId, rows: [] };
+    const layOut = () => [`${MARKS[call.status]} ${theme.muted(fit(titleOf(call), columns - 2))}`];
+    return { callId, rows: cached(call.input, `${columns} ${call.name} ${call.status}`, layOut) };
   }
 
   function thinkingPiece(part: { text: string }): Piece {

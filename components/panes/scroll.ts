@@ -7,14 +7,7 @@ export interface Blocks {
 /** Lays each block out once at most. */
 export function blocksOf(count: number, layOut: (block: number) => string[]): Blocks {
   const laidOut = new Map<number, string[]>();
-  return {
-    count,
-    rows(block) {
-      const rows = laidOut.get(block) ?? layOut(block);
-      laidOut.set(block, rows);
-      return rows;
-    },
-  };
+  return { count, rows: (block) => laidOut.getOrInsertComputed(block, layOut) };
 }
 
 /** The place of one row. */
