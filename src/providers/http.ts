@@ -41,15 +41,17 @@ export function sdkResponse(message: IncomingMessage, init: ResponseInit): Respo
  * This one follows no redirect, so a key reaches no other host.
  */
 export function httpFetch(env: Env, respond = webResponse): Fetch {
-  const agents = new Map<string, Agent>();
+  const routes = new Map<string, Route>();
   return async (address, { method, body, signal, headers } = {}) => {
     const url = new URL(String(address));
-    const http = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
-    // With no timeout, a connection outlives a long command or a pause between turns.
-    const agent = agents.get(url.origin) ?? (await proxyAgent(url, env)) ?? new http.Agent(AGENT_OPTIONS);
-    agents.set(url.origin, agent);
+    const route = routes.get(url.origin) ?? (await routeTo(url, env));
+    routes.set(url.origin, route);
     signal?.throwIfAborted();
-    const request = http.request(url, { agent, method, headers: Object.fromEntries(new Headers(headers)) });
+    const request = route.request(url, {
+      agent: route.agent,
+      method,
+      headers: Object.fromEntries(new Headers(headers)),
+    });
     let response: IncomingMessage | undefined;
     // Not the request's own `signal` option: aborting a response that has arrived but is unread crashes the process.
     const hangUp = () => (response ?? request).destroy();
@@ -67,6 +69,14 @@ export function httpFetch(env: Env, respond = webResponse): Fetch {
     response.resume();
     return new Response(null, init);
   };
+}
+
+type Route = Awaited<ReturnType<typeof routeTo>>;
+
+async function routeTo(url: URL, env: Env) {
+  const { Agent, request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
+  // With no timeout, a connection outlives a long command or a pause between turns.
+  return { request, agent: (await proxyAgent(url, env)) ?? new Agent(AGENT_OPTIONS) };
 }
 
 async function proxyAgent(url: URL, env: Env): Promise<Agent | undefined> {

@@ -43,7 +43,7 @@ const RUNNER = [
   'exec 199>&9 9>&-',
   'eval "$__agent_setup" 2>/dev/null',
   QUIET_SNAPSHOT,
-  `builtin trap '${QUIET_SNAPSHOT}' EXIT`,
+  `builtin trap '{ [[ \${__agent_status-} ]] || ${QUIET_SNAPSHOT}; } 2>/dev/null' EXIT`,
   // Bash goes on to the next statement if the program that it waits for handles SIGINT, so a stop also sends this.
   "builtin trap 'builtin exit 130' URG",
   'builtin eval -- "$__agent_command"',
