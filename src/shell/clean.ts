@@ -9,7 +9,8 @@ const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/;
 /** A terminal's cursor stops at its edge. */
 const MAX_JUMP = 120;
 
-export const isPlain = (raw: string): boolean => !CONTROL.test(raw.replaceAll('\r\n', '\n'));
+/** A read may end between a line's CR and its LF. */
+export const isPlain = (raw: string): boolean => !CONTROL.test(raw.replace(/\r(?=\n|$)/g, ''));
 
 /**
  * Terminal output as plain text, each line as it was last drawn. Unlike an emulator it keeps tabs and long lines whole,

@@ -151,7 +151,7 @@ export class Output {
     const last = lines.at(-1) ?? '';
     // Only the emulator knows how wide other characters are, and so where the cursor is.
     if (/[^ -~]/.test(last)) return undefined;
-    const cursor = { row: lines.length - 1, column: last.length };
+    const cursor = { row: lines.length - 1, column: this.undrawn.endsWith('\r') ? 0 : last.length };
     return { lines, plain: lines, cursor, fullScreen: false, overflowed: !whole };
   }
 

@@ -4,6 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clean } from '../../src/shell/clean.ts';
 import { Emulator } from '../../src/shell/emulator.ts';
+import { Output } from '../../src/shell/output.ts';
 import { pruneOutput } from '../../src/shell/saved.ts';
 import { watchForStatus } from '../../src/shell/script.ts';
 import { Transcript } from '../../src/shell/transcript.ts';
@@ -81,4 +82,13 @@ test('pruning removes old output and the oldest beyond the total, and nothing el
   expect(left()).toEqual(['b', 'b/notes', 'b/output-00000002.txt', 'b/output-00000003.txt']);
   await pruneOutput(join(root, 'b'), 9);
   expect(left()).toEqual(['b', 'b/notes', 'b/output-00000003.txt']);
+});
+
+test('plain lines are drawn alike when a read ends between CR and LF, and need no emulator', async () => {
+  const output = new Output({ outputDir: scratch(), drawn: true, mask: String }, () => {});
+  output.write('one\r\ntwo\r');
+  expect(await output.draw()).toMatchObject({ plain: ['one', 'two'], cursor: { row: 1, column: 0 } });
+  expect(output.emulator).toBeUndefined();
+  output.write('\nthree');
+  expect(await output.draw()).toMatchObject({ plain: ['one', 'two', 'three'], cursor: { row: 2, column: 5 } });
 });
