@@ -12,6 +12,8 @@ import type { Agent } from './agent.ts';
 export const DONE = 'That is everything.';
 export const PROMPT = 'Do the task';
 export const PATIENCE_MS = 180_000;
+/** An agent may send its first request before it has finished starting. A reply this late times none of that. */
+export const START_UP_MS = 1000;
 
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 

@@ -5,13 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onCleanup } from '../../test/support/cleanup.ts';
 import type { Case } from '../agent.ts';
 import { allPids, memoryMb, readProc } from '../measure.ts';
-import { DONE, PATIENCE_MS, PROMPT, setStage, shellCall } from '../stage.ts';
+import { DONE, PATIENCE_MS, PROMPT, START_UP_MS, setStage, shellCall } from '../stage.ts';
 
 export const flood: Case = {
   name: 'flood',
   race: true,
   async run(agent) {
-    const stage = await setStage(agent, (step) => (step === 0 ? shellCall(agent, 'seq 1 5000000') : DONE));
+    const command = shellCall(agent, 'seq 1 5000000');
+    const stage = await setStage(agent, (step) => (step === 0 ? sleep(START_UP_MS, command) : DONE));
     const terminal = stage.start(PROMPT);
     const memory: number[] = [];
     const sampling = setInterval(() => memory.push(memoryMb(terminal.pid)), 100);

@@ -3,7 +3,7 @@ import type { Terminal } from '../../test/support/terminal.ts';
 import type { Agent, Case } from '../agent.ts';
 import { cpuMs, echoMs, median } from '../measure.ts';
 import { codeBlock, markdown } from '../samples.ts';
-import { DONE, PATIENCE_MS, PROMPT, setStage } from '../stage.ts';
+import { DONE, PATIENCE_MS, PROMPT, START_UP_MS, setStage } from '../stage.ts';
 
 /** Frames are counted by the code that begins a synchronised update, which not every agent sends. */
 const framesOf = (terminal: Terminal) => terminal.raw.split('\x1b[?2026h').length - 1;
@@ -12,8 +12,7 @@ const framesOf = (terminal: Terminal) => terminal.raw.split('\x1b[?2026h').lengt
 async function stream(agent: Agent, text: string, keyCount: number) {
   let start: { at: number; cpu: number; frames: number } | undefined;
   const stage = await setStage(agent, async () => {
-    // Start-up's own work ends first.
-    await sleep(1000);
+    await sleep(START_UP_MS);
     start = { at: performance.now(), cpu: cpuMs(terminal.pid), frames: framesOf(terminal) };
     return { text: text + DONE, chunk: 16, delayMs: 5 };
   });
