@@ -28,17 +28,16 @@ export function codingAgent(mode: string): Agent {
 }
 
 /** The program in floor/, bundled and launched as ours is. */
-export async function floor(): Promise<Agent> {
+export async function floors(): Promise<Agent[]> {
   const ours = codingAgent('yolo');
   const folder = join(ROOT, 'node_modules/.cache/floor');
   await bundle(join(ROOT, 'bench/floor/main.ts'), join(folder, 'dist'));
   cpSync(dirname(LAUNCHER), join(folder, 'bin'), { recursive: true });
-  return {
-    ...ours,
-    name: 'Floor',
-    command: [ours.command[0], join(folder, 'bin/coding-agent.js')],
-    only: ['headless', 'steps', 'stream', 'flood'],
-  };
+  const command: Agent['command'] = [ours.command[0], join(folder, 'bin/coding-agent.js')];
+  return [
+    { ...ours, name: 'Bare floor', command, only: ['headless', 'steps', 'stream', 'flood'] },
+    { ...ours, name: 'Floor with promises', command: [...command, '--kept'], only: ['steps'] },
+  ];
 }
 
 function claudeCode(): Agent {

@@ -5,7 +5,7 @@ import { messageOf } from '../src/core/errors.ts';
 import { withCleanup } from '../test/support/cleanup.ts';
 import { hasBubblewrap } from '../test/support/sandbox.ts';
 import type { Agent, Case, Figures } from './agent.ts';
-import { codingAgent, floor, peers } from './agents.ts';
+import { codingAgent, floors, peers } from './agents.ts';
 import { flood, interrupt } from './cases/commands.ts';
 import { longConversation, picker, resuming } from './cases/conversations.ts';
 import { features } from './cases/features.ts';
@@ -48,7 +48,7 @@ program
       .choices(['race', ...CASES.map((each) => each.name)]),
   )
   .option('--peers', `race Claude Code, Codex and pi, which are installed in ${INSTALLS}`)
-  .option('--floor', 'add the least program that the same libraries allow')
+  .option('--floor', 'add the least programs that the same libraries allow')
   .option('--mode <modes>', 'such as yolo,auto; auto is sandboxed', list, ['yolo'])
   .option('--repeats <count>', 'runs of each case; the median is shown', count, 3)
   .parse();
@@ -57,7 +57,7 @@ if (options.mode.includes('auto') && !hasBubblewrap) program.error('The auto mod
 const wanted = program.args.flatMap((name) => (name === 'race' ? races : name));
 const cases = CASES.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
 const ours = options.mode.map(codingAgent);
-const agents = [...ours, ...(options.floor ? [await floor()] : []), ...(options.peers ? peers() : [])];
+const agents = [...ours, ...(options.floor ? await floors() : []), ...(options.peers ? peers() : [])];
 
 // Competitors get no way out to their makers' servers: with everything installed, start again in a network of our own.
 if (options.peers && !process.env.BENCH_ISOLATED) {

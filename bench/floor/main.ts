@@ -1,40 +1,18 @@
 // The least that an agent on these libraries can do: the SDK's stream, one bash in one terminal, and a single Ink text
 // of the last lines. It has no Markdown, panes, sessions, undo or permissions, so its figures are the floor for ours.
+// With --kept, commands run as kept.ts has them.
 import Anthropic from '@anthropic-ai/sdk';
 import { httpFetch, sdkResponse } from '../../src/providers/http.ts';
 import { createPace } from '../../src/providers/pace.ts';
-import { openPty } from '../../src/shell/pty.ts';
 
 const TAIL = 4000;
-const PROMPT_END = '\0';
 
 let shown = '';
 const isHeadless = process.argv.includes('-p');
 if (!isHeadless) void import('./screen.tsx').then(({ drawScreen }) => drawScreen(() => shown));
 
-let output = '';
-let onEnd = (_output: string) => {};
-const bash = openPty(
-  ['sh', '-c', 'stty -opost -echo; exec bash -c "$0"', String.raw`while read -r c; do eval "$c"; printf '\0'; done`],
-  {
-    cwd: process.cwd(),
-    env: process.env,
-    onText(text) {
-      output = text.length < TAIL ? output.slice(-TAIL) + text : text.slice(-TAIL);
-      if (text.endsWith(PROMPT_END)) onEnd(output.slice(0, -1));
-    },
-    onExit: process.exit,
-  },
-);
-
-const run = (command: string) =>
-  new Promise<string>((resolve) => {
-    output = '';
-    onEnd = resolve;
-    bash.write(`${command}\n`);
-  });
-
 async function work() {
+  const { run } = await (process.argv.includes('--kept') ? import('./kept.ts') : import('./bare.ts'));
   const client = new Anthropic({ fetch: httpFetch(process.env, sdkResponse) });
   const tools = [{ name: 'bash', input_schema: { type: 'object' as const } }];
   const messages: Anthropic.MessageParam[] = [{ role: 'user', content: 'Do the task' }];
