@@ -1,5 +1,6 @@
 // How much the context holds, in tokens.
-import { contextTokensOf, messagesOf, prefixOf, toldOf } from '../store/selectors.ts';
+import type { Request } from '../core/provider.ts';
+import { contextTokensOf, messagesOf, oncePer, prefixOf, toldOf } from '../store/selectors.ts';
 import { tokensIn, tokensInText } from './tokens.ts';
 import { transcriptOf } from './transcript.ts';
 import type { Parts } from './turn.ts';
@@ -10,10 +11,12 @@ export const windowOf = (parts: Parts): number => parts.provider().model.context
 
 const limitOf = (parts: Parts) => Math.min(windowOf(parts) * FULL_SHARE, parts.compactAt);
 
-export function prefixSize({ store }: Parts): number {
-  const { system = '', tools = [] } = prefixOf(store.getState().history) ?? {};
-  return tokensInText(system + JSON.stringify(tools));
-}
+const sizeOfPrefix = oncePer(({ system, tools }: Pick<Request, 'system' | 'tools'>) =>
+  tokensInText(system + JSON.stringify(tools)),
+);
+
+export const prefixSize = ({ store }: Parts): number =>
+  sizeOfPrefix(prefixOf(store.getState().history) ?? { system: '', tools: [] });
 
 /** Instructions and the like. A summary does not make them smaller, since they are told again after it. */
 export const toldSize = ({ store }: Parts): number =>
