@@ -24,7 +24,7 @@ async function runFresh(command: string): Promise<string> {
   const bash = launcher.take(place);
   let output = '';
   await new Promise((onStatus) => bash.run('', command, { onText: (more) => (output += more), onStatus }));
-  if (bash.family.isAlive()) await bash.stop();
+  if (bash.hasLeftProcesses()) await bash.stop();
   bash.close();
   return output.replaceAll('\r', '');
 }

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import type { Snapshot } from './carried.ts';
 import type { Family } from './family.ts';
 import type { Keeper, Listener } from './keeper.ts';
+import { watchNewPids } from './new-pids.ts';
 import type { Pty } from './pty.ts';
 import { scriptText, snapshotsIn } from './script.ts';
 
@@ -12,6 +13,7 @@ export class Bash {
   /** Until then, what bash waits for is our Enter. */
   hasStarted = false;
   private isClosed = false;
+  private haveNewPidsEnded = () => false;
   /** Whether we have typed into the terminal or changed it. No later command may meet what is left of that. */
   private isTouched = false;
 
@@ -40,6 +42,8 @@ export class Bash {
     const { keeper } = this;
     appendFileSync(keeper.file, scriptText(keeper.mark, setup, command));
     this.family.begin();
+    // In a sandbox, bash can outlive the programs that the keeper waits for.
+    if (!keeper.isSandboxed) this.haveNewPidsEnded = watchNewPids(keeper.pty.pid);
     keeper.isWaiting = false;
     keeper.listener = {
       ...listener,
@@ -59,6 +63,11 @@ export class Bash {
     } catch {
       return undefined; // The command removed the folder.
     }
+  }
+
+  /** Call it after the status, which a living keeper gives only once bash has ended. */
+  hasLeftProcesses(): boolean {
+    return !(this.keeper.lives && this.haveNewPidsEnded()) && this.family.isAlive();
   }
 
   /** Ends every process of the command. */

@@ -32,6 +32,7 @@ export class Family {
 
   /** Call it as the command starts. However long bash has waited, a pid that is in use now is not the command's. */
   begin(): void {
+    this.known.clear();
     if (performance.now() - this.lookedAt < MEMORY_MS / 2) return;
     this.strangers = new Set(this.table.pids().filter((pid) => this.strangers.has(pid)));
     this.lookedAt = performance.now();

@@ -18,10 +18,11 @@ export interface Listener {
 export class Keeper {
   readonly pty: Pty;
   readonly family: Family;
+  readonly isSandboxed: boolean;
   /** Whether a bash waits in it for a command. */
   isWaiting = true;
   listener: Listener | undefined;
-  private lives = true;
+  lives = true;
 
   /** `mark` is digits that no other has. The script and the snapshots are exchanged in `file`. */
   constructor(
@@ -31,6 +32,7 @@ export class Keeper {
     private onClose: () => void,
   ) {
     this.createFile();
+    this.isSandboxed = prefix.length > 0;
     this.family = new Family(mark);
     const onStatus = (status: number) => {
       this.isWaiting = false;

@@ -52,7 +52,7 @@ export function createLauncher(outputDir: string) {
       spares = spares.filter(({ keeper }) => keeper.isWaiting);
       const keeper = spares.shift()?.keeper ?? launch(place);
       // A sandbox that is entered again later would create, as an empty file, any path that it covers and that has gone.
-      const mayRenew = place.prefix.length === 0;
+      const mayRenew = !keeper.isSandboxed;
       clearTimeout(timer);
       timer = setTimeout(
         () => {

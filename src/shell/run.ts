@@ -191,10 +191,10 @@ export class Run extends EventEmitter {
     if (this.stopping || this.ending || this.status !== undefined) return;
     const snapshots = this.options.bash.snapshots();
     if (snapshots) this.options.onState(snapshots);
-    let alive = this.options.bash.family.isAlive();
+    let alive = this.options.bash.hasLeftProcesses();
     if (alive) {
       await sleep(STRAGGLER_MS);
-      alive = this.options.bash.family.isAlive();
+      alive = this.options.bash.hasLeftProcesses();
     }
     if (alive) {
       this.status = status;

@@ -18,6 +18,20 @@ test('what a command leaves running is a job, whose terminal lives until it ends
   expect(shell.news()).toEqual([]);
 });
 
+test
+  .runIf(process.platform === 'linux')
+  .each([
+    "trap '' HUP; (sleep 300 &)",
+    'setsid -f sleep 300',
+    "exec setsid sh -c 'sleep 300 &'",
+    "trap '' HUP; kill -9 $PPID; while :; do :; done",
+  ])('a quick command does not hide what it leaves: %s', async (command) => {
+  const { bash } = testShell();
+  // The second has a bash that was started ahead of it.
+  for (const warmUp of ['true', 'sleep 0.05']) await bash(warmUp);
+  expect((await bash(command)).content).toContain('what it left running is job 1');
+});
+
 test('a background job outlasts the timeout, and the model hears of its end once and reads only what is new', async () => {
   const { bash, job, shell, seen } = testShell({ timeoutSeconds: 0.01 });
   const started = await bash(`echo one; ${WAIT_FOR_GO}; echo two; exit 4`, { background: true });
