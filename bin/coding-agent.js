@@ -1,5 +1,11 @@
 #!/usr/bin/env node
 // Runs the bundle in dist/. Its chunks are loaded here, and not by Node, so that each can use a code cache.
+const OLDEST_NODE = 26;
+if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
+  console.error(`coding-agent: This is Node ${process.versions.node}. Install Node ${OLDEST_NODE} or later.`);
+  process.exit(2);
+}
+
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { openCodeCache } = require('./code-cache.js');

@@ -1,6 +1,6 @@
-// V8 lets a busy program's heap grow far past what it holds: the young generation up to 128 MB on Node 24, and the old
-// one to four times its live size. An agent gains no speed from that. Heap flags on the command line would cost Node 20
-// and 22 the code cache of their own modules, so these are set while it runs, once the young generation is large enough.
+// V8 lets a busy program's heap grow far past what it holds: the young generation to tens of megabytes, and the old one
+// to four times its live size. An agent gains no speed from that. A launcher cannot put flags on Node's command line
+// without starting it twice, so these are set while it runs, once the young generation is large enough.
 const FLAGS = {
   usual: '--semi-space-growth-factor=2 --heap-growing-percent=0',
   thrifty: '--semi-space-growth-factor=1 --heap-growing-percent=50',

@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../support/program.ts';
+import { LAUNCHER, ROOT } from '../support/program.ts';
 import { scratch } from '../support/scratch.ts';
 
 /** The real launcher in front of a bundle of two chunks, the second of which is loaded only on request. */
@@ -48,6 +48,12 @@ test('ignores a cache that is damaged or empty', () => {
     writeFileSync(cache(), damaged, 'latin1');
     expect(run()).toBe('old');
   }
+});
+
+test('an older Node is named as the cause', () => {
+  const root = scratch({ 'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '24.1.0' })" });
+  const run = spawnSync(process.execPath, ['-r', join(root, 'old.cjs'), LAUNCHER], { env: {}, encoding: 'utf8' });
+  expect(run).toMatchObject({ status: 2, stderr: 'coding-agent: This is Node 24.1.0. Install Node 26 or later.\n' });
 });
 
 test('runs where no cache can be written', () => {
