@@ -30,10 +30,7 @@ export async function runScreen({ agent, open, historyFile, onReady }: Options):
   let failure: { error: unknown } | undefined;
   let isOver = false;
   let isAway = false;
-  let finish = () => {};
-  const finished = new Promise<void>((resolve) => {
-    finish = resolve;
-  });
+  const { promise: finished, resolve: finish } = Promise.withResolvers<void>();
 
   function quit() {
     isOver = true;

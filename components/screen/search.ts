@@ -48,7 +48,7 @@ function searchable(entry: Entry | undefined, showsThinking: boolean): { text: s
   return { text: texts.join('\n') };
 }
 
-export const patternOf = (query: string): RegExp => new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+export const patternOf = (query: string): RegExp => new RegExp(RegExp.escape(query), 'gi');
 
 function hitsOf({ conversation: { history }, showsThinking }: ScreenState, query: string): Hit[] {
   const hits: Hit[] = [];

@@ -87,7 +87,7 @@ export class Snapshot {
   }
 
   #hear(folder: Folder, name: string): void {
-    this.#heard.set(folder, (this.#heard.get(folder) ?? new Set<string>()).add(name));
+    this.#heard.getOrInsert(folder, new Set()).add(name);
   }
 
   /** Looks at a path, and at all that is under it. */

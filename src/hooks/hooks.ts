@@ -116,7 +116,7 @@ export function createHooks(options: HookOptions): ConversationHooks {
         const input = updated && theirs.restore(updated);
         const doubt = joined(replies.map((reply) => reply.doubt));
         const context = joined(replies.map((reply) => reply.context));
-        if (context) contexts.set(signal, (contexts.get(signal) ?? new Map()).set(call.id, context));
+        if (context) contexts.getOrInsert(signal, new Map()).set(call.id, context);
         return { input, refusal: doubt && (await confirm({ ...call, input: input ?? call.input }, doubt, signal)) };
       },
 
