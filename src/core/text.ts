@@ -1,9 +1,10 @@
-import { stripVTControlCharacters } from 'node:util';
+// Node's own `stripVTControlCharacters` takes quadratic time on titles that never end.
+import stripAnsi from 'strip-ansi';
 
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Text that cannot drive a terminal or reorder what is around it. Newlines and tabs stay. */
-export const printable = (text: string): string => stripVTControlCharacters(text).replace(CONTROLS, '');
+export const printable = (text: string): string => stripAnsi(text).replace(CONTROLS, '');
 
 /** The start of a text, on one line. */
 export function oneLine(text: string, limit: number): string {
