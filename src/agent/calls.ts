@@ -57,6 +57,7 @@ export async function runCalls(turn: Turn, calls: Call[]): Promise<ResultMessage
 }
 
 async function prepare(step: Step, asked: Call): Promise<Ready | Ended> {
+  await step.checkpoints.recorded();
   step.signal.throwIfAborted();
   const tool = await orAbort(step.findTool(asked.name), step.signal);
   if (!tool) {

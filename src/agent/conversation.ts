@@ -67,7 +67,6 @@ export function createConversation(parts: Parts, options: Options) {
       setActivity(turn, first.kind === 'message' ? 'thinking' : 'running');
 
       const result = await (first.kind === 'message' ? converse(turn, inbox) : resultOf(turn, inbox.deliverNext()));
-      await parts.checkpoints.recorded();
       await tellUser(turn, result);
       controller = undefined;
       if (queue.length === 0) store.dispatch({ type: 'activity', activity: { kind: 'idle' } });
@@ -84,12 +83,12 @@ export function createConversation(parts: Parts, options: Options) {
       if (!input) return;
       taken.push(input);
       showQueue();
-      await parts.checkpoints.recorded();
       await input.deliver(turn);
     }
     const inbox: Inbox = {
       hasMessage: () => queue.some((input) => input.kind === 'message'),
       async deliver() {
+        if (queue.length > 0) await parts.checkpoints.recorded();
         while (queue.length > 0 && !turn.signal.aborted) await deliverNext();
       },
     };
@@ -97,7 +96,7 @@ export function createConversation(parts: Parts, options: Options) {
   }
 
   async function converse(turn: Turn, inbox: ReturnType<typeof inboxFor>): Promise<TurnResult> {
-    const result = await resultOf(turn, runLoop(turn, inbox));
+    const result = await resultOf(turn, runLoop(turn, inbox).finally(parts.checkpoints.recorded));
     const started = inbox.taken.length > 0;
     if (turn.signal.aborted && started) addMessage(turn, INTERRUPTION);
     // A turn that failed before it could take its message must not be started again and again.

@@ -37,6 +37,8 @@ export async function runLoop(turn: Turn, inbox: Inbox): Promise<string> {
     // A complete reply with no call is the answer, unless the user or a hook has more to say.
     const complete = await isComplete(message, stop);
     if (!complete || calls.length > 0 || inbox.hasMessage()) continue;
+    await turn.checkpoints.recorded();
+    signal.throwIfAborted();
     const objection = await hooks.beforeStop(sentBack, signal);
     if (!objection) return textOf(message.parts).trim();
     addMessage(turn, note(objection));

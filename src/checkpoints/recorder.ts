@@ -96,7 +96,7 @@ export class Recorder {
       return await run();
     } finally {
       stopLooking();
-      // The result need not wait for the copies. Every later call that writes does.
+      // The result need not wait for the copies.
       this.#lastEnd = this.#update({ commands: -1 });
     }
   }

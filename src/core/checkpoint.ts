@@ -31,6 +31,9 @@ export interface Checkpoints {
    * aborts during the wait for a snapshot, it rejects and the call never runs.
    */
   around<T>(effects: Effect[], run: () => Promise<T>, signal: AbortSignal): Promise<T>;
-  /** A command's checkpoint follows its result, and belongs to its turn. Wait for this before a turn starts or ends. */
+  /**
+   * A command's checkpoint follows its result, so that the model can think meanwhile. All else waits for this: what a
+   * hook or the user changed before then would count as the command's, and a new turn would take the checkpoint.
+   */
   recorded(): Promise<void>;
 }

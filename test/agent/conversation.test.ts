@@ -79,22 +79,45 @@ test('the hooks that follow a call run inside its checkpoint', async () => {
   expect(order).toEqual(['hook', 'checkpoint']);
 });
 
-test("a command's late checkpoint comes before the next message, and before the turn is over", async () => {
+/** Each writing call's checkpoint is recorded when `copy` resolves, after its result. */
+function copyLate({ parts }, copy) {
+  let copying = Promise.resolve();
+  parts.checkpoints.around = (_, run) =>
+    run().finally(() => {
+      copying = copy();
+    });
+  parts.checkpoints.recorded = () => copying;
+}
+
+test.each([
+  ['answered', 'ok', ['stop hook']],
+  ['failed', { status: 400 }, []],
+])("nothing but the model goes ahead of a command's checkpoint, in a turn that is %s", async (_, last, end) => {
   const order = [];
   const write = fakeTool('write', ({ steer }) => {
     if (steer) void loop.send('steer');
     return 'written';
   });
-  const loop = await startLoop([call('write', { steer: true }), call('write'), 'ok'], { tools: [write] });
-  let copying = Promise.resolve();
-  loop.parts.checkpoints.around = (_, run) =>
-    run().finally(() => {
-      copying = setTimeout(50).then(() => order.push('checkpoint'));
-    });
-  loop.parts.checkpoints.recorded = () => copying;
+  const script = [call('write', { steer: true }), call('write', { n: 1 }), call('write', { n: 2 }), last];
+  const loop = await startLoop(script, { tools: [write] });
+  copyLate(loop, () => setTimeout(50).then(() => order.push('copied')));
+  loop.parts.hooks.beforeCall = async () => order.push('hook') && {};
+  loop.parts.hooks.beforeStop = async () => void order.push('stop hook');
   loop.store.onEvent(({ entry }) => entry?.message?.typed && order.push(entry.message.typed));
   await loop.send('go');
-  expect(order).toEqual(['go', 'checkpoint', 'steer', 'checkpoint']);
+  expect(order).toEqual(['go', 'hook', 'copied', 'steer', 'hook', 'copied', 'hook', 'copied', ...end]);
+});
+
+test('an interrupt while a checkpoint is copied stops the turn, and hands back what was queued', async () => {
+  const write = fakeTool('write', () => {
+    void loop.send('steer');
+    return 'written';
+  });
+  const loop = await startLoop([call('write'), 'ok'], { tools: [write] });
+  const unsent = [];
+  copyLate(loop, () => setTimeout(20).then(() => unsent.push(...loop.interrupt())));
+  expect(await loop.send('go')).toMatchObject({ status: 'interrupted' });
+  expect(unsent).toEqual(['steer']);
 });
 
 test('a yes to the step limit does not renew the cost limit', async () => {

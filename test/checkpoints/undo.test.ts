@@ -251,3 +251,12 @@ test('records what a command has done when the agent quits in the middle of it',
   expect((await w.undo()).view.files).toMatchObject([{ path: 'a', note: 'will be created' }]);
   expect(w.read('a')).toBe('0');
 });
+
+test("a write that comes before a command's changes are copied is undone with them", async () => {
+  const { checkpoints, sh, say, write, undo, read } = workspace({ file: 'mine' });
+  say('go');
+  await checkpoints.around([{ kind: 'command' }], async () => sh('echo command > file'), new AbortController().signal);
+  await write('file', 'tool');
+  await undo();
+  expect(read('file')).toBe('mine');
+});
