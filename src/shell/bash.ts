@@ -42,8 +42,7 @@ export class Bash {
     const { keeper } = this;
     appendFileSync(keeper.file, scriptText(keeper.mark, setup, command));
     this.family.begin();
-    // In a sandbox, bash can outlive the programs that the keeper waits for.
-    if (!keeper.isSandboxed) this.haveNewPidsEnded = watchNewPids(keeper.pty.pid);
+    if (keeper.startsOnlyBash) this.haveNewPidsEnded = watchNewPids(keeper.pty.pid);
     keeper.isWaiting = false;
     keeper.listener = {
       ...listener,

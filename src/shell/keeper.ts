@@ -18,7 +18,8 @@ export interface Listener {
 export class Keeper {
   readonly pty: Pty;
   readonly family: Family;
-  readonly isSandboxed: boolean;
+  /** Whether bash is all that runs before a command: no sandbox around it, and no start-up file. */
+  readonly startsOnlyBash: boolean;
   /** Whether a bash waits in it for a command. */
   isWaiting = true;
   listener: Listener | undefined;
@@ -32,7 +33,7 @@ export class Keeper {
     private onClose: () => void,
   ) {
     this.createFile();
-    this.isSandboxed = prefix.length > 0;
+    this.startsOnlyBash = prefix.length === 0 && !env.BASH_ENV;
     this.family = new Family(mark);
     const onStatus = (status: number) => {
       this.isWaiting = false;

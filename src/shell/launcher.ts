@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Bash } from './bash.ts';
 import { Keeper, type Place } from './keeper.ts';
-import { startWatchdog, type Watchdog } from './watchdog.ts';
+import { startWatchdog } from './watchdog.ts';
 
 /** A command that is over sooner leaves its own terminal as the spare. */
 const SPARE_AFTER_MS = 100;
@@ -18,17 +18,14 @@ export type Launcher = ReturnType<typeof createLauncher>;
 export function createLauncher(outputDir: string) {
   const folder = scriptFolder(outputDir);
   const markPrefix = String(1e11 + Math.floor(Math.random() * 8e11));
-  let watchdog: Watchdog | undefined;
+  // Started first, or it would inherit a terminal and keep it open.
+  const watchdog = startWatchdog(markPrefix, folder);
   const alive = new Set<Keeper>();
   let spares: { keeper: Keeper; key: string }[] = [];
   let count = 0;
   let timer: NodeJS.Timeout | undefined;
 
-  function guard(): void {
-    // It starts while the first bash does, which has no command yet and ends with its terminal.
-    watchdog ??= startWatchdog(markPrefix, folder);
-    watchdog.guard([...alive].map((keeper) => keeper.pty.pid));
-  }
+  const guard = () => watchdog.guard([...alive].map((keeper) => keeper.pty.pid));
 
   function launch(place: Place): Keeper {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -52,7 +49,7 @@ export function createLauncher(outputDir: string) {
       spares = spares.filter(({ keeper }) => keeper.isWaiting);
       const keeper = spares.shift()?.keeper ?? launch(place);
       // A sandbox that is entered again later would create, as an empty file, any path that it covers and that has gone.
-      const mayRenew = !keeper.isSandboxed;
+      const mayRenew = place.prefix.length === 0;
       clearTimeout(timer);
       timer = setTimeout(
         () => {
@@ -71,7 +68,7 @@ export function createLauncher(outputDir: string) {
     close(): void {
       clearTimeout(timer);
       for (const keeper of alive) keeper.close();
-      watchdog?.close();
+      watchdog.close();
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -38,7 +38,7 @@ for signal in TERM KILL KILL; do
 done
 `;
 
-export interface Watchdog {
+interface Watchdog {
   /** Names the keeper of every live terminal. */
   guard(keepers: number[]): void;
   close(): void;

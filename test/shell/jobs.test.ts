@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobsCommand } from '../../src/commands/jobs.ts';
 import { jobTool } from '../../src/tools/job.ts';
+import { scratch } from '../support/scratch.ts';
 import { isRunning, testShell, until } from '../support/shell.ts';
 
 const WAIT_FOR_GO = 'until [ -e go ]; do sleep 0.02; done';
@@ -30,6 +31,13 @@ test
   // The second has a bash that was started ahead of it.
   for (const warmUp of ['true', 'sleep 0.05']) await bash(warmUp);
   expect((await bash(command)).content).toContain('what it left running is job 1');
+});
+
+test('what BASH_ENV starts is a job of each command, even in a bash that was started ahead', async () => {
+  const startUp = join(scratch({ 'start-up': 'sleep 300 &' }), 'start-up');
+  const { bash } = testShell({ env: { PATH: process.env.PATH, BASH_ENV: startUp } });
+  await bash('sleep 0.3');
+  expect((await bash('true')).content).toContain('what it left running is job 2');
 });
 
 test('a background job outlasts the timeout, and the model hears of its end once and reads only what is new', async () => {
