@@ -8,6 +8,8 @@ import type { Target } from '../wire.ts';
 
 type Block = Anthropic.ContentBlockParam;
 type Turn = { role: 'user' | 'assistant'; content: Block[] };
+/** Messages of one role that follow each other, which are sent as one turn. */
+type Run = [Turn, ...Turn[]];
 
 const CALL_IDS = /^[\w-]+$/;
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
@@ -19,7 +21,6 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
     const content = toBlocks(message, target);
     return content.length ? [{ role: message.role === 'assistant' ? 'assistant' : 'user', content }] : [];
   });
-  const joiners = new WeakMap<Turn, (next: Turn) => Turn[]>();
   const toolsOf = convertOnce((tools: readonly ToolSpec[]) =>
     tools.map(({ name, description, parameters }) => ({
       name,
@@ -31,13 +32,14 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
   );
 
   return ({ system, tools, messages }) => {
-    const turns: Turn[] = [];
+    const runs: Run[] = [];
     for (const message of messages) {
       const turn = turnsOf(message)[0];
-      const last = turns.at(-1);
-      if (turn && last?.role === turn.role) turns.splice(-1, 1, ...joiners.getOrInsertComputed(last, joinerFor)(turn));
-      else if (turn) turns.push(turn);
+      const run = runs.at(-1);
+      if (turn && run?.[0].role === turn.role) run.push(turn);
+      else if (turn) runs.push([turn]);
     }
+    const turns = runs.map(join);
     if (full) markCache(turns);
     return {
       model: target.origin.model,
@@ -50,9 +52,17 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
   };
 }
 
-/** Messages of one role that follow each other are one turn. */
-const joinerFor = ({ role, content }: Turn) =>
-  convertOnce((next: Turn) => [{ role, content: [...content, ...next.content] }]);
+const knownRuns = new WeakMap<Turn, Run>();
+const joinOnce = convertOnce((run: Run) => [{ role: run[0].role, content: run.flatMap(({ content }) => content) }]);
+
+/** The same turn for the same run, so that its bytes are reused. */
+function join(run: Run): Turn {
+  if (run.length === 1) return run[0];
+  const known = knownRuns.get(run[0]);
+  const same = known?.length === run.length && known.every((turn, index) => turn === run[index]) ? known : run;
+  knownRuns.set(run[0], same);
+  return joinOnce(same)[0] as Turn;
+}
 
 function effortFields(target: Target) {
   const effort = effortFor(target, target.effort) as Anthropic.OutputConfig['effort'];
