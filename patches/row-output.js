@@ -103,6 +103,8 @@ export default class RowOutput {
       if (left < x || left + line.width > x2) {
         line = cut(JSON.stringify([line.text, x - left, Math.min(line.width, x2 - left)]));
       }
+      // A transformer wraps Ink's own form of a line, in which a reset has become the end of each open style.
+      if (transformers.length > 0) line = styledLine(line.text);
       const transformed = transformers.reduce((text, transform) => transform(text, index), line.text);
       if (transformed !== line.text) line = styledLine(transformed);
       if (line.width > 0) this.#rows[y].push({ x, text: line.text, width: line.width });

@@ -82,7 +82,8 @@ test('patched and stock Ink draw the same cells, with CJK, emoji, colours, clipp
   const sameCells = fc.property(box(fc.oneof(leaf, box(leaf))), async (tree) => {
     expect(await cellsOf(patched.draw(tree, 40))).toEqual(await cellsOf(stock.draw(tree, 40)));
   });
-  await fc.assert(sameCells, { seed: 1, numRuns: 60 });
+  const resetInColour = { props: {}, children: [{ text: '\x1b[0m漢', props: { color: 'green' } }] };
+  await fc.assert(sameCells, { seed: 1, numRuns: 60, examples: [[resetInColour]] });
 });
 
 test('patched and stock Ink leave the same cells when they redraw the end of a row', async () => {
