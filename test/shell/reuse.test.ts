@@ -1,12 +1,11 @@
-import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { readProc } from '../../src/shell/processes.ts';
 import { watchForStatus } from '../../src/shell/script.ts';
 import { hasBubblewrap, sandboxedShell } from '../support/sandbox.ts';
+import { scratch } from '../support/scratch.ts';
 import { isRunning, testShell, until } from '../support/shell.ts';
 
 const PROBE = `echo $PPID; stty -a; perl -MFcntl -e 'print O_NONBLOCK & fcntl STDIN, F_GETFL, 0'; read -t 0 && echo keys wait`;
@@ -43,18 +42,21 @@ test('every announcement is heard and taken out, wherever the output is cut', ()
   }
 });
 
-test.runIf(hasBubblewrap)('a socket that goes while a sandboxed command runs is not made again as a file', async () => {
-  const { bash, cwd, shown } = sandboxedShell();
-  const socket = join(cwd, 'app.sock');
-  const server = createServer().listen(socket);
-  await once(server, 'listening');
-  const result = bash('sleep 0.2; echo started; until [ -e go ]; do sleep 0.01; done');
+/** Waits, with no fork of its own, until the next command's bash is in the sandbox. */
+const UNTIL_SPARE = `until [ "$spare" ]; do
+  for p in /proc/[0-9]*; do read -r name <$p/comm && [[ $name = bash && $p != /proc/$$ ]] && spare=1; done 2>/dev/null
+done`;
+
+test.runIf(hasBubblewrap)('a hidden file that goes while a sandboxed command runs is not made again', async () => {
+  const cwd = scratch({ kube: 'secret' });
+  const { bash, shown } = sandboxedShell({ cwd, env: { KUBECONFIG: join(cwd, 'kube') } });
+  const result = bash(`${UNTIL_SPARE}; echo started; until [ -e go ]; do sleep 0.01; done`);
   await shown(({ lines }) => lines.includes('started'));
-  await once(server.close(), 'close');
+  rmSync(join(cwd, 'kube'));
   writeFileSync(join(cwd, 'go'), '');
   await result;
   await setTimeout(100);
-  expect(existsSync(socket)).toBe(false);
+  expect(existsSync(join(cwd, 'kube'))).toBe(false);
 });
 
 describe.runIf(process.platform === 'linux')("a command's terminal", () => {
