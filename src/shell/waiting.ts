@@ -46,13 +46,20 @@ function callsOnKeyboard(pid: number, device: string): (Call | 'unknown')[] {
     const threads = readdirSync(`/proc/${pid}/task`).map((thread) => readProc(`${pid}/task/${thread}/syscall`));
     if (threads.every((thread) => thread === '')) return readProc(`${pid}/stat`) ? ['unknown'] : [];
     return threads.flatMap((thread) => {
-      const [number = -1, first = 0, second = 0] = thread.split(' ').map(Number);
-      const call = (Object.keys(CALLS) as Call[]).find((name) => CALLS[name].includes(number));
-      return call && AWAITED[call](pid, first, second).some(isKeyboard) ? call : [];
+      const blocked = callIn(thread);
+      return blocked && AWAITED[blocked.call](pid, blocked.first, blocked.second).some(isKeyboard) ? blocked.call : [];
     });
   } catch {
     return []; // It ended, or left the call, while we looked.
   }
+}
+
+/** Reads a thread's `syscall` file. That of a thread that has just ended is empty, and names no call. */
+export function callIn(line: string): { call: Call; first: number; second: number } | undefined {
+  const [number, first, second] = line.split(' ').map(Number);
+  if (number === undefined || first === undefined || second === undefined) return undefined;
+  const call = (Object.keys(CALLS ?? {}) as Call[]).find((name) => CALLS?.[name].includes(number));
+  return call && { call, first, second };
 }
 
 /** The descriptors that a call waits to read, from its first two arguments. */
