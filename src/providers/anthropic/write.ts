@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Content, Message, Part } from '../../core/message.ts';
 import type { Request, ToolSpec } from '../../core/provider.ts';
-import { convertOnce } from '../body.ts';
+import { oncePer } from '../../store/selectors.ts';
 import { effortFor } from '../models.ts';
 import { callId, callName, contentFor, partsFor } from '../replay.ts';
 import type { Target } from '../wire.ts';
@@ -17,11 +17,11 @@ const THINKING_BUDGETS: Record<string, number> = { minimal: 1024, low: 2048, hig
 
 export function writer(target: Target): (request: Request) => Anthropic.MessageCreateParamsStreaming {
   const full = target.claude && !target.plain;
-  const turnsOf = convertOnce((message: Message): Turn[] => {
+  const turnOf = oncePer((message: Message): Turn | undefined => {
     const content = toBlocks(message, target);
-    return content.length ? [{ role: message.role === 'assistant' ? 'assistant' : 'user', content }] : [];
+    return content.length ? { role: message.role === 'assistant' ? 'assistant' : 'user', content } : undefined;
   });
-  const toolsOf = convertOnce((tools: readonly ToolSpec[]) =>
+  const toolsOf = oncePer((tools: readonly ToolSpec[]) =>
     tools.map(({ name, description, parameters }) => ({
       name,
       description,
@@ -34,7 +34,7 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
   return ({ system, tools, messages }) => {
     const runs: Run[] = [];
     for (const message of messages) {
-      const turn = turnsOf(message)[0];
+      const turn = turnOf(message);
       const run = runs.at(-1);
       if (turn && run?.[0].role === turn.role) run.push(turn);
       else if (turn) runs.push([turn]);
@@ -53,7 +53,7 @@ export function writer(target: Target): (request: Request) => Anthropic.MessageC
 }
 
 const knownRuns = new WeakMap<Turn, Run>();
-const joinOnce = convertOnce((run: Run) => [{ role: run[0].role, content: run.flatMap(({ content }) => content) }]);
+const joinOnce = oncePer((run: Run): Turn => ({ role: run[0].role, content: run.flatMap(({ content }) => content) }));
 
 /** The same turn for the same run, so that its bytes are reused. */
 function join(run: Run): Turn {
@@ -61,7 +61,7 @@ function join(run: Run): Turn {
   const known = knownRuns.get(run[0]);
   const same = known?.length === run.length && known.every((turn, index) => turn === run[index]) ? known : run;
   knownRuns.set(run[0], same);
-  return joinOnce(same)[0] as Turn;
+  return joinOnce(same);
 }
 
 function effortFields(target: Target) {

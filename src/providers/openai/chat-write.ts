@@ -1,7 +1,8 @@
 import type { OpenAI } from 'openai/client';
 import { type AssistantMessage, type Content, type Message, text, textOf } from '../../core/message.ts';
 import type { Request, ToolSpec } from '../../core/provider.ts';
-import { convertOnce, toJson } from '../body.ts';
+import { oncePer } from '../../store/selectors.ts';
+import { toJson } from '../body.ts';
 import { effortFor } from '../models.ts';
 import { callId, callName, contentFor, dataUrl, partsFor } from '../replay.ts';
 import type { Target } from '../wire.ts';
@@ -16,8 +17,8 @@ const BRIDGE: ChatMessage = { role: 'assistant', content: 'OK.' };
 const UNSIGNED = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
 
 export function writer(target: Target): (request: Request) => OpenAI.ChatCompletionCreateParamsStreaming {
-  const messagesOf = convertOnce((message: Message) => toMessages(message, target));
-  const toolsOf = convertOnce((tools: readonly ToolSpec[]) =>
+  const messagesOf = oncePer((message: Message) => toMessages(message, target));
+  const toolsOf = oncePer((tools: readonly ToolSpec[]) =>
     tools.map(({ name, description, parameters }) => ({
       type: 'function' as const,
       function: { name, description, parameters },

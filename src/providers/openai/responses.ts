@@ -2,7 +2,8 @@ import type { OpenAI } from 'openai/client';
 import type { Content, Message, Part } from '../../core/message.ts';
 import { textOf } from '../../core/message.ts';
 import type { Delta, Request, StopReason, ToolSpec } from '../../core/provider.ts';
-import { convertOnce, toJson } from '../body.ts';
+import { oncePer } from '../../store/selectors.ts';
+import { toJson } from '../body.ts';
 import { effortFor } from '../models.ts';
 import { callId, callName, contentFor, dataUrl, partsFor } from '../replay.ts';
 import { finishParts, type Protocol, type RawCall, type Reader, ServiceError, type Target } from '../wire.ts';
@@ -21,8 +22,8 @@ const CALL_IDS = /^[\w-]{1,64}$/;
 export const protocol: Protocol<Event> = { writer, reader, sender: senderTo('/responses') };
 
 function writer(target: Target): (request: Request) => OpenAI.Responses.ResponseCreateParamsStreaming {
-  const itemsOf = convertOnce((message: Message) => toItems(message, target));
-  const toolsOf = convertOnce((tools: readonly ToolSpec[]) =>
+  const itemsOf = oncePer((message: Message) => toItems(message, target));
+  const toolsOf = oncePer((tools: readonly ToolSpec[]) =>
     tools.map(({ name, description, parameters }) => ({
       type: 'function' as const,
       name,
