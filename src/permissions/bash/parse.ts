@@ -23,14 +23,6 @@ const STREAMS = /^\/dev\/(null|stdin|stdout|stderr|tty|zero|u?random|fd\/[012])$
 /** Variables that the shell or the sandbox sets, whatever the environment holds. */
 const SET_LATER = /^(\W|\d|_$|BASH|TMP|TEMP|OLDPWD|RANDOM|E?UID|PPID|HOSTNAME|OSTYPE|XDG_|npm_)|CACHE/;
 
-let latest: { source: string; tree: SyntaxNode } | undefined;
-
-/** A call's command is read twice in a row: for whether it is pure, and for whether it is allowed. */
-function treeOf(source: string): SyntaxNode {
-  if (latest?.source !== source) latest = { source, tree: parse(source) };
-  return latest.tree;
-}
-
 /** Finds all that a command line would run, without running any of it. */
 export function parseScript(source: string, start: Start, unroll = false): Script {
   const script: Script = { parts: [], redirects: [], broken: false, lingers: false };
@@ -174,7 +166,7 @@ export function parseScript(source: string, start: Start, unroll = false): Scrip
 
   function addSource({ value, known }: Word): void {
     if (!known) script.unclear ??= 'it runs a script that is put together as it goes';
-    nested(() => visit(treeOf(value)));
+    nested(() => visit(parse(value)));
   }
 
   function nested(action: () => void): void {
