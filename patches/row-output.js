@@ -103,10 +103,10 @@ export default class RowOutput {
       if (left < x || left + line.width > x2) {
         line = cut(JSON.stringify([line.text, x - left, Math.min(line.width, x2 - left)]));
       }
-      // A transformer wraps Ink's own form of a line, in which a reset has become the end of each open style.
-      if (transformers.length > 0) line = styledLine(line.text);
-      const transformed = transformers.reduce((text, transform) => transform(text, index), line.text);
-      if (transformed !== line.text) line = styledLine(transformed);
+      const transformed = (text) => transformers.reduce((text, transform) => transform(text, index), text);
+      // Every Text has a transformer, which does nothing unless the Text has a style. One that does something wraps
+      // Ink's own form of the line, in which a reset has become the end of each open style.
+      if (transformed(line.text) !== line.text) line = styledLine(transformed(styledLine(line.text).text));
       if (line.width > 0) this.#rows[y].push({ x, text: line.text, width: line.width });
     }
   }
