@@ -82,9 +82,7 @@ export class Bash {
     this.pty.catchUp();
     this.isClosed = true;
     this.keeper.listener = undefined;
-    const { onSpare } = this;
-    if (this.isTouched || !onSpare) this.keeper.close();
-    // The result goes out first.
-    else setTimeout(() => this.keeper.renew(onSpare), 1);
+    if (this.isTouched || !this.onSpare) this.keeper.close();
+    else this.keeper.renew(this.onSpare);
   }
 }

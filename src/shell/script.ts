@@ -14,7 +14,7 @@ const KEEPER = [
   // Its own remarks, such as "Killed", are not the command's output.
   'exec 8>&2 2>/dev/null',
   String.raw`announce() { printf '\033]%s;%s\007' "$mark" "$1"; }`,
-  `modes() { PATH=${SYSTEM_ENV.PATH}; exec stty -a; }`,
+  `modes() { PATH=${SYSTEM_ENV.PATH}; LC_ALL=C exec stty -a; }`,
   '__agent_modes=$(modes)',
   'while :; do',
   '  (exec "$@" 2>&8 8>&- 9<>"$file")',
