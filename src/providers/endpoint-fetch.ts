@@ -1,7 +1,7 @@
 import type { Env } from '../config/paths.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Endpoint } from './endpoint.ts';
-import { type Fetch, httpFetch, proxyFor, StaleConnection, sdkResponse } from './http.ts';
+import { type Fetch, httpFetch, plainHeaders, proxyFor, StaleConnection, sdkResponse } from './http.ts';
 
 /** The SDKs add headers from the process's environment, which are meant for their vendor alone. Only these pass. */
 const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
@@ -13,7 +13,7 @@ export function fetchFor(endpoint: Endpoint, env: Env): Fetch {
   const fetch = httpFetch(env, sdkResponse);
   proxyFor(base, env);
   return async (url, init) => {
-    const passed = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.includes(name));
+    const passed = Object.entries(plainHeaders(init?.headers)).filter(([name]) => SDK_HEADERS.includes(name));
     const target = new URL(String(url));
     for (const [name, value] of base.searchParams) target.searchParams.set(name, value);
     // Some servers, llama.cpp among them, close the connection after each stream without saying so.

@@ -15,6 +15,9 @@ const NO_BODY = [204, 205, 304];
 
 export const isLoopback = (url: URL): boolean => /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);
 
+export const plainHeaders = (headers: RequestInit['headers'] = {}): Record<string, string> =>
+  Symbol.iterator in headers ? Object.fromEntries(headers) : headers;
+
 /** When a connection breaks, Node's own iterator drops what had arrived but was not yet read. */
 async function* bodyOf(message: IncomingMessage): AsyncIterable<Buffer> {
   try {
@@ -50,7 +53,7 @@ export function httpFetch(env: Env, respond = webResponse): Fetch {
     const request = route.request(url, {
       agent: route.agent,
       method,
-      headers: Object.fromEntries(new Headers(headers)),
+      headers: plainHeaders(headers),
     });
     let response: IncomingMessage | undefined;
     // Not the request's own `signal` option: aborting a response that has arrived but is unread crashes the process.

@@ -73,6 +73,14 @@ describe('keys', () => {
     expect(server.requests[0].path).toMatch(/^\/v1\/[a-z/]+\?api-version=1$/);
   });
 
+  test('a custom header replaces the usual one of that name, in any letter case', async () => {
+    const server = await serve(['ok']);
+    const custom = 'Authorization: Basic mine\r\nUser-Agent: mine';
+    const env = { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: KEY, ANTHROPIC_CUSTOM_HEADERS: custom };
+    await ask(connect({}, sources(env)));
+    expect(server.requests[0].headers).toMatchObject({ authorization: 'Basic mine', 'user-agent': 'mine' });
+  });
+
   test('ANTHROPIC_BASE_URL gets the whole name, the token and the custom headers, but no saved key', async () => {
     const server = await serve(['ok']);
     const env = { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_CUSTOM_HEADERS: 'X-Team: a' };
