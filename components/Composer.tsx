@@ -1,7 +1,7 @@
 import { Box, Text, useCursor } from 'ink';
 import { memo, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
-import { oncePer } from '../src/store/selectors.ts';
+import { oncePer } from '../src/core/once.ts';
 import type { ComposerModel, ComposerState } from './editor/composer.ts';
 import { composerRows, draftWidth } from './editor/rows.ts';
 

@@ -1,8 +1,9 @@
 import { subjectOf } from '../../src/core/message.ts';
+import { oncePer } from '../../src/core/once.ts';
 import type { Job } from '../../src/core/terminal.ts';
 import { oneLine, printable } from '../../src/core/text.ts';
 import type { CallStatus, LiveTerminal, View } from '../../src/core/view.ts';
-import { type CallRecord, callsOf, oncePer } from '../../src/store/selectors.ts';
+import { type CallRecord, callsOf } from '../../src/store/selectors.ts';
 import type { State } from '../../src/store/state.ts';
 import { theme } from '../text/theme.ts';
 import { readStreamingInput } from './streaming-input.ts';

@@ -1,5 +1,5 @@
 import type { Call, ResultMessage } from '../core/message.ts';
-import { oncePer } from '../store/selectors.ts';
+import { oncePer } from '../core/once.ts';
 import type { Store } from '../store/store.ts';
 
 const NUDGE_AT = 3;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { type Entry, entryFor } from '../core/entry.ts';
+import { entryFor } from '../core/entry.ts';
 import { type AssistantMessage, type Part, text } from '../core/message.ts';
+import { tallying } from '../core/once.ts';
 import { ProviderError, promptTokens, type Remedy, type Reply, type StopReason } from '../core/provider.ts';
 import { tellChanges } from './briefing.ts';
 import { compact } from './compaction.ts';
@@ -82,19 +83,22 @@ function keepWhatWasSaid(turn: Turn): void {
   if (parts.length > 0) turn.store.append(entryFor({ role: 'assistant', parts, origin }));
 }
 
+const answeredIn = tallying(
+  () => new Set<string>(),
+  (ids, entry) => {
+    if (entry.type === 'message' && entry.message.role === 'result') ids.add(entry.message.callId);
+  },
+);
+
 /** Some services leave ids out, or use the same ones in every reply. */
 function withUniqueIds(turn: Turn, parts: Part[]): Part[] {
-  const { history } = turn.store.getState();
+  const answered = answeredIn(turn.store.getState().history);
   const inReply = new Set<string>();
-  const isTaken = (id: string) => inReply.has(id) || history.some((entry) => answers(entry, id));
+  const isTaken = (id: string) => inReply.has(id) || answered.has(id);
   return parts.map((part) => {
     if (part.type !== 'call') return part;
     const id = part.id && !isTaken(part.id) ? part.id : `call_${randomUUID().replaceAll('-', '')}`;
     inReply.add(id);
     return { ...part, id };
   });
-}
-
-function answers(entry: Entry, callId: string): boolean {
-  return entry.type === 'message' && entry.message.role === 'result' && entry.message.callId === callId;
 }

@@ -1,6 +1,8 @@
 // How much the context holds, in tokens.
+
+import { oncePer } from '../core/once.ts';
 import type { Request } from '../core/provider.ts';
-import { contextTokensOf, messagesOf, oncePer, prefixOf, toldOf } from '../store/selectors.ts';
+import { contextTokensOf, messagesOf, prefixOf, toldOf } from '../store/selectors.ts';
 import { tokensIn, tokensInText } from './tokens.ts';
 import { transcriptOf } from './transcript.ts';
 import type { Parts } from './turn.ts';

@@ -1,5 +1,6 @@
 import { type Compaction, type Entry, entryFor } from '../core/entry.ts';
 import { type Content, callsIn, type Message, note, type ResultMessage, text, textOf } from '../core/message.ts';
+import { tallying } from '../core/once.ts';
 import type { Request } from '../core/provider.ts';
 import { messagesOf, prefixOf } from '../store/selectors.ts';
 import type { Store } from '../store/store.ts';
@@ -12,24 +13,35 @@ export function requestFrom(history: readonly Entry[]): Request {
   return { system, tools, messages: transcriptOf(history) };
 }
 
-/** The messages as the latest rewrite left them. What comes before an entry never changes, so this is worked out once. */
-const rewritten = new WeakMap<Entry, Message[]>();
-
-export function transcriptOf(history: readonly Entry[]): Message[] {
-  let latest = history.findLast((entry) => isRewrite(entry) && rewritten.has(entry));
-  let messages = [...((latest && rewritten.get(latest)) ?? [])];
-  for (const entry of history.slice(latest ? history.lastIndexOf(latest) + 1 : 0)) {
-    if (entry.type === 'message') messages.push(entry.message);
-    if (!isRewrite(entry)) continue;
-    messages = rewrite(paired(messages), entry);
-    if (latest) rewritten.delete(latest);
-    rewritten.set(entry, [...messages]);
-    latest = entry;
-  }
-  return paired(messages);
+interface Transcript {
+  messages: Message[];
+  /** By a call's id: where in `messages` its result goes. */
+  places: Map<string, number>;
 }
 
-const isRewrite = (entry: Entry) => entry.type === 'compaction' || entry.type === 'repair';
+const tally = tallying<Transcript>(
+  () => ({ messages: [], places: new Map() }),
+  (transcript, entry) => {
+    if (entry.type === 'message') add(transcript, entry.message);
+    if (entry.type !== 'compaction' && entry.type !== 'repair') return;
+    transcript.places.clear();
+    for (const message of rewrite(transcript.messages.splice(0), entry)) add(transcript, message);
+  },
+);
+
+export const transcriptOf = (history: readonly Entry[]): Message[] => tally(history).messages.slice();
+
+/** Gives every call exactly one result, in the order of the calls, whatever a crash or a damaged file has left. */
+function add({ messages, places }: Transcript, message: Message): void {
+  if (message.role === 'result') {
+    const place = places.get(message.callId);
+    if (place !== undefined) messages[place] = message;
+    return;
+  }
+  messages.push(message);
+  if (message.role !== 'assistant') return;
+  for (const { id } of callsIn(message)) places.set(id, messages.push(lostResult(id)) - 1);
+}
 
 /** On a resume, answers the calls that were running when the agent died. */
 export function answerLostCalls(store: Store): void {
@@ -37,10 +49,8 @@ export function answerLostCalls(store: Store): void {
   const index = messages.findLastIndex((message) => message.role !== 'result');
   const reply = messages[index];
   if (reply?.role !== 'assistant') return;
-  const results = messages.slice(index + 1);
-  for (const result of paired([reply, ...results]).slice(1)) {
-    if (!results.includes(result)) store.append(entryFor(result));
-  }
+  const answered = messages.slice(index + 1).map((message) => message.role === 'result' && message.callId);
+  for (const { id } of callsIn(reply)) if (!answered.includes(id)) store.append(entryFor(lostResult(id)));
 }
 
 function lostResult(callId: string): ResultMessage {
@@ -54,19 +64,6 @@ function lostResult(callId: string): ResultMessage {
     view: { kind: 'text', text: content },
     ms: 0,
   };
-}
-
-/** Gives every call exactly one result, in the order of the calls, whatever a crash or a damaged file has left. */
-function paired(messages: Message[]): Message[] {
-  const results = new Map<string, ResultMessage>();
-  for (const message of messages) if (message.role === 'result') results.set(message.callId, message);
-  const sent: Message[] = [];
-  for (const message of messages) {
-    if (message.role !== 'result') sent.push(message);
-    if (message.role !== 'assistant') continue;
-    for (const { id } of callsIn(message)) sent.push(results.get(id) ?? lostResult(id));
-  }
-  return sent;
 }
 
 /** Thinking is signed over everything before it, so no rewrite leaves any valid. */

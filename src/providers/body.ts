@@ -1,5 +1,5 @@
 // Each request repeats the whole conversation. A message is turned into JSON once, and its bytes are then reused.
-import { oncePer } from '../store/selectors.ts';
+import { oncePer } from '../core/once.ts';
 
 /** A small `Buffer` is a slice of a shared 8 KB block, all of which it would keep alive for the whole conversation. */
 const encoder = new TextEncoder();

@@ -1,15 +1,10 @@
 import type { Entry } from '../core/entry.ts';
 import { callsIn, type Message, textOf } from '../core/message.ts';
+import { oncePer, tallying } from '../core/once.ts';
 import type { Mode } from '../core/permission.ts';
 import type { Outcome, PlanItem, View } from '../core/view.ts';
 
 type History = readonly Entry[];
-
-/** Works each state out once, so that a selector's result keeps its identity until that changes. */
-export function oncePer<From extends object, To>(select: (state: From) => To): (state: From) => To {
-  const results = new WeakMap<From, To>();
-  return (state) => results.getOrInsertComputed(state, select);
-}
 
 const perHistory = <T>(select: (history: History) => T) => oncePer(select);
 
@@ -67,14 +62,13 @@ export const contextTokensOf = perHistory((history): number => {
 });
 
 /** What the model knows of its surroundings, by topic. A summary replaces the messages that did the telling. */
-export const toldOf = perHistory((history): ReadonlyMap<string, string> => {
-  const told = new Map<string, string>();
-  for (const entry of history) {
+export const toldOf: (history: History) => ReadonlyMap<string, string> = tallying(
+  () => new Map<string, string>(),
+  (told, entry) => {
     if (entry.type === 'told') told.set(entry.topic, entry.text);
     if (entry.type === 'compaction' && entry.summary) told.clear();
-  }
-  return told;
-});
+  },
+);
 
 /** The model's latest words. */
 export function lastReplyOf(history: History): string {

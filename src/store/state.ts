@@ -88,9 +88,9 @@ export function reduce(state: State, event: Event): Partial<State> {
 }
 
 function append(state: State, entry: Entry): Partial<State> {
-  const log = [...state.log, entry];
+  const log = state.log.concat(entry);
   if (entry.type === 'rewind') return { log, history: historyOf(log) };
-  const changed = { log, history: [...state.history, entry] };
+  const changed = { log, history: state.history.concat(entry) };
   if (entry.type === 'spend') return { ...changed, spent: addSpend(state.spent, entry) };
   if (entry.type !== 'message') return changed;
   const { message } = entry;

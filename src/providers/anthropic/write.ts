@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Content, Message, Part } from '../../core/message.ts';
+import { oncePer } from '../../core/once.ts';
 import type { Request, ToolSpec } from '../../core/provider.ts';
-import { oncePer } from '../../store/selectors.ts';
 import { effortFor } from '../models.ts';
 import { callId, callName, contentFor, partsFor } from '../replay.ts';
 import type { Target } from '../wire.ts';

@@ -1,7 +1,7 @@
 import type { OpenAI } from 'openai/client';
 import { type AssistantMessage, type Content, type Message, text, textOf } from '../../core/message.ts';
+import { oncePer } from '../../core/once.ts';
 import type { Request, ToolSpec } from '../../core/provider.ts';
-import { oncePer } from '../../store/selectors.ts';
 import { toJson } from '../body.ts';
 import { effortFor } from '../models.ts';
 import { callId, callName, contentFor, dataUrl, partsFor } from '../replay.ts';

@@ -1,8 +1,8 @@
 import type { OpenAI } from 'openai/client';
 import type { Content, Message, Part } from '../../core/message.ts';
 import { textOf } from '../../core/message.ts';
+import { oncePer } from '../../core/once.ts';
 import type { Delta, Request, StopReason, ToolSpec } from '../../core/provider.ts';
-import { oncePer } from '../../store/selectors.ts';
 import { toJson } from '../body.ts';
 import { effortFor } from '../models.ts';
 import { callId, callName, contentFor, dataUrl, partsFor } from '../replay.ts';
