@@ -17,10 +17,10 @@ export class Bash {
   /** Whether we have typed into the terminal or changed it. No later command may meet what is left of that. */
   private isTouched = false;
 
-  /** `onSpare` is called if the terminal is ready for another command after this one. Without it, there is none. */
+  /** `onFree` is called after the command, if the terminal may serve another. */
   constructor(
     private keeper: Keeper,
-    private onSpare?: () => void,
+    private onFree: () => void,
   ) {
     const { pty } = keeper;
     const touch = (change: () => void): undefined => {
@@ -82,7 +82,7 @@ export class Bash {
     this.pty.catchUp();
     this.isClosed = true;
     this.keeper.listener = undefined;
-    if (this.isTouched || !this.onSpare) this.keeper.close();
-    else this.keeper.renew(this.onSpare);
+    if (this.isTouched) this.keeper.close();
+    else this.onFree();
   }
 }

@@ -9,6 +9,12 @@ const SPARE_AFTER_MS = 100;
 /** When commands follow each other closely, one terminal gets ready while the other is in use. */
 const MAX_SPARES = 2;
 
+/** A keeper, and the place that it was started for. */
+interface Kept {
+  keeper: Keeper;
+  key: string;
+}
+
 export type Launcher = ReturnType<typeof createLauncher>;
 
 /**
@@ -21,7 +27,12 @@ export function createLauncher(outputDir: string) {
   // Started first, or it would inherit a terminal and keep it open.
   const watchdog = startWatchdog(markPrefix, folder);
   const alive = new Set<Keeper>();
-  let spares: { keeper: Keeper; key: string }[] = [];
+  let spares: Kept[] = [];
+  /**
+   * The terminal of the last sandboxed command. It is renewed only as the next one starts, with mounts that are fresh:
+   * a sandbox would create, as an empty file, any path that it covers and that has gone.
+   */
+  let resting: Kept | undefined;
   let count = 0;
   let timer: NodeJS.Timeout | undefined;
 
@@ -38,6 +49,26 @@ export function createLauncher(outputDir: string) {
     return keeper;
   }
 
+  function renew(kept: Kept): void {
+    kept.keeper.renew(() => (spares.length < MAX_SPARES ? spares.push(kept) : kept.keeper.close()));
+  }
+
+  function rest(kept: Kept): void {
+    resting?.keeper.close();
+    resting = kept;
+  }
+
+  function startSpare(place: Place, key: string): void {
+    if (spares.length > 0) return;
+    try {
+      if (resting?.key !== key) return void spares.push({ keeper: launch(place), key });
+      renew(resting);
+      resting = undefined;
+    } catch {
+      // The next command starts its own, and reports why if it cannot.
+    }
+  }
+
   return {
     /** A bash that waits for its command. */
     take(place: Place): Bash {
@@ -48,21 +79,10 @@ export function createLauncher(outputDir: string) {
       }
       spares = spares.filter(({ keeper }) => keeper.isWaiting);
       const keeper = spares.shift()?.keeper ?? launch(place);
-      // A sandbox that is entered again later would create, as an empty file, any path that it covers and that has gone.
-      const mayRenew = place.prefix.length === 0;
+      const isSandboxed = place.prefix.length > 0;
       clearTimeout(timer);
-      timer = setTimeout(
-        () => {
-          try {
-            if (spares.length === 0) spares.push({ keeper: launch(place), key });
-          } catch {
-            // The next command starts its own, and reports why if it cannot.
-          }
-        },
-        mayRenew ? SPARE_AFTER_MS : 0,
-      );
-      const onSpare = () => void (spares.length < MAX_SPARES ? spares.push({ keeper, key }) : keeper.close());
-      return new Bash(keeper, mayRenew ? onSpare : undefined);
+      timer = setTimeout(() => startSpare(place, key), isSandboxed ? 0 : SPARE_AFTER_MS);
+      return new Bash(keeper, () => (isSandboxed ? rest : renew)({ keeper, key }));
     },
 
     close(): void {

@@ -81,3 +81,37 @@ describe.runIf(process.platform === 'linux')("a command's terminal", () => {
     expect([...states].join()).not.toContain('keys wait');
   });
 });
+
+describe.runIf(hasBubblewrap)("a sandboxed command's terminal", () => {
+  const WHICH = 'echo $CODING_AGENT_MARK';
+  const terminalOf = ({ content }) => content.split('\n')[0];
+
+  test('goes to a later one, in a new sandbox that still confines', async () => {
+    const { bash, home } = sandboxedShell({ homeFiles: { '.ssh/id': 'private key' } });
+    const used = new Set();
+    const again = await until(async () => {
+      const result = await bash(`${WHICH}; mkdir /dev/own && echo fresh; touch ~/new; cat ~/.ssh/id`);
+      if (used.has(terminalOf(result))) return result;
+      used.add(terminalOf(result));
+    });
+    expect(again.content).toMatch(/^\d+\nfresh\n/);
+    expect(again.content).not.toContain('private key');
+    expect(existsSync(join(home, 'new'))).toBe(false);
+  });
+
+  test('never goes to a command outside the sandbox, nor the other way', async () => {
+    const { bash, userBash } = sandboxedShell();
+    const [inside, outside] = [new Set(), new Set()];
+    for (const run of [bash, bash, userBash, bash, userBash, userBash, bash, bash, bash, userBash]) {
+      (run === bash ? inside : outside).add(terminalOf(await run(`${WHICH}; sleep 0.02`)));
+    }
+    expect([...inside, ...outside].join()).toMatch(/^\d+(,\d+)+$/);
+    expect(inside.intersection(outside)).toEqual(new Set());
+  });
+
+  test('is not used again once its modes have changed', async () => {
+    const { bash } = sandboxedShell();
+    await bash('stty -echo');
+    for (let count = 0; count < 4; count++) expect((await bash('stty -a; sleep 0.02')).content).toMatch(/\secho\s/);
+  });
+});
