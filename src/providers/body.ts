@@ -1,27 +1,56 @@
-// Each request repeats the whole conversation. A message is turned into JSON once, and its bytes are then reused.
-import { oncePer } from '../core/once.ts';
+/** A value's JSON and the punctuation before it, as they lie in the buffer. */
+interface Piece {
+  lead: string;
+  value: unknown;
+  start: number;
+  end: number;
+}
 
-/** A small `Buffer` is a slice of a shared 8 KB block, all of which it would keep alive for the whole conversation. */
-const encoder = new TextEncoder();
+/**
+ * Each request repeats the whole conversation, so a body is written over the one before it, and only where it differs.
+ * A field's value, or an item of a list there, is known by its identity and must never change.
+ */
+export class BodyEncoder {
+  private bytes = Buffer.alloc(0);
+  private pieces: Piece[] = [];
 
-/** An item's JSON after a comma. */
-const bytesOf = oncePer((item: object) => encoder.encode(`,${toJson(item)}`));
+  /** The result holds until the next call. */
+  encode(body: object): Buffer {
+    let count = 0;
+    let end = 0;
+    const put = (lead: string, value: unknown) => {
+      let piece = this.pieces[count];
+      if (piece?.start !== end || piece.value !== value || piece.lead !== lead) {
+        piece = { lead, value, start: end, end: this.write(lead + toJson(value), end) };
+      }
+      this.pieces[count++] = piece;
+      end = piece.end;
+    };
 
-/** Bytes are reused for the objects in the lists that `body` holds directly, so those must never change. */
-export function encodeBody(body: object): Buffer {
-  const pieces: Uint8Array[] = [];
-  let text = '{';
-  const fields = Object.entries(body).filter(([, value]) => value !== undefined);
-  for (const [index, [key, value]] of fields.entries()) {
-    text += `${index > 0 ? ',' : ''}${toJson(key)}:`;
-    if (Array.isArray(value) && typeof value[0] === 'object') {
-      pieces.push(Buffer.from(`${text}[`), bytesOf(value[0]).subarray(1));
-      for (const item of value.slice(1)) pieces.push(bytesOf(item));
-      text = ']';
-    } else text += toJson(value);
+    let closing = '';
+    for (const [key, value] of Object.entries(body)) {
+      if (value === undefined) continue;
+      const lead = `${closing}${count > 0 ? ',' : '{'}${toJson(key)}:`;
+      const isList = Array.isArray(value) && value.length > 0;
+      closing = isList ? ']' : '';
+      if (isList) for (let index = 0; index < value.length; index++) put(index > 0 ? ',' : `${lead}[`, value[index]);
+      else put(lead, value);
+    }
+    this.pieces.length = count;
+    end = this.write(count > 0 ? `${closing}}` : '{}', end);
+    return this.bytes.subarray(0, end);
   }
-  pieces.push(Buffer.from(`${text}}`));
-  return Buffer.concat(pieces);
+
+  /** Returns where the text ends. */
+  private write(text: string, start: number): number {
+    const end = start + Buffer.byteLength(text);
+    if (end > this.bytes.length) {
+      const larger = Buffer.allocUnsafeSlow(2 * end);
+      this.bytes.copy(larger);
+      this.bytes = larger;
+    }
+    return start + this.bytes.write(text, start);
+  }
 }
 
 /** Services refuse half of a surrogate pair, which is the only thing that `JSON.stringify` writes as `\udXXX`. */

@@ -1,6 +1,6 @@
 import type { Delta, Request } from '../core/provider.ts';
 import { type Lesson, lessonFrom } from './adapt.ts';
-import { encodeBody } from './body.ts';
+import { BodyEncoder } from './body.ts';
 import type { Endpoint } from './endpoint.ts';
 import { explain, reportOf, windowIn } from './failure.ts';
 import type { Fetch } from './http.ts';
@@ -34,13 +34,17 @@ export function openExchange(protocol: Protocol, options: Options): Exchange {
   };
   let proven = formFor([]);
   let reached = false;
+  /** Requests that run side by side, as those of subagents do, must not write over each other. */
+  let idleEncoder: BodyEncoder | undefined;
 
   return async (request, { signal, onDelta }) => {
     const first = proven;
     let form = first;
     while (true) {
       const { lessons, target, write } = form;
-      const body = encodeBody(write(request));
+      const encoder = idleEncoder ?? new BodyEncoder();
+      idleEncoder = undefined;
+      const body = encoder.encode(write(request));
       try {
         const open = (abort: AbortSignal) => send(body, target, abort);
         const received = await receive(open, protocol.reader, { label: endpoint.label, signal, idleSeconds, onDelta });
@@ -66,6 +70,8 @@ export function openExchange(protocol: Protocol, options: Options): Exchange {
         const lesson = aboutForm && lessonFrom(report, lessons);
         if (!lesson) throw failure;
         form = formFor([...lessons, lesson]);
+      } finally {
+        idleEncoder = encoder;
       }
     }
   };

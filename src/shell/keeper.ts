@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import type { Entrance } from './confinement.ts';
 import { Family, signal } from './family.ts';
 import { processOf } from './processes.ts';
@@ -61,7 +61,7 @@ export class Keeper {
     if (this.lives && /[RSD]/.test(state)) return void setTimeout(() => this.renew(onWaiting), 1);
     if (!this.lives || state !== 'T' || !foreground) return void this.close();
     try {
-      rmSync(this.file);
+      unlinkSync(this.file);
       this.createFile();
     } catch {
       return void this.close(); // The command removed the folder.

@@ -73,6 +73,16 @@ describe('keys', () => {
     expect(server.requests[0].path).toMatch(/^\/v1\/[a-z/]+\?api-version=1$/);
   });
 
+  test('requests that run side by side each arrive whole', async () => {
+    const server = await serve(() => 'ok');
+    const connection = connect({}, sources({ ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: KEY }));
+    const say = (letter) => ask(connection, [user(letter.repeat(1000))]);
+    await say('a');
+    await Promise.all([...'bcd'].map(say));
+    const heard = server.requests.map(({ turns }) => turns.at(-1).text).sort();
+    expect(heard).toEqual([...'abcd'].map((letter) => letter.repeat(1000)));
+  });
+
   test('a custom header replaces the usual one of that name, in any letter case', async () => {
     const server = await serve(['ok']);
     const custom = 'Authorization: Basic mine\r\nUser-Agent: mine';
