@@ -4,7 +4,6 @@ import { under } from '../files/paths.ts';
 import { NOTHING_CARRIED, whyItMayWrite } from './bash/may-write.ts';
 import { parseScript } from './bash/parse.ts';
 import { onlyReads } from './bash/read-only.ts';
-import type { Script } from './bash/script.ts';
 import { catastropheIn } from './catastrophes.ts';
 import { spellingsOf } from './command-rules.ts';
 import { judgeParts } from './judge-parts.ts';
@@ -18,13 +17,9 @@ import { allow, askedBy, deniedBy, notInPlan, type Situation, strictest, type Ve
 const AS_ROOT = /^(sudo|sudoedit|doas|su|pkexec|run0)$/;
 const MOST_LOSSES_NAMED = 12;
 
-/** A call is looked at twice, to schedule it and to judge it. */
-const scripts = new WeakMap<CommandEffect, Script>();
-
-const scriptOf = (effect: CommandEffect, { home }: Paths, env: Env) =>
-  scripts.getOrInsertComputed(effect, ({ command, cwd, carried }) =>
-    parseScript(command, { cwd, home, env, carried: carried.variables }),
-  );
+/** Never kept for later: where a `cd` leads depends on the disk as it is now. */
+const scriptOf = ({ command, cwd, carried }: CommandEffect, { home }: Paths, env: Env) =>
+  parseScript(command, { cwd, home, env, carried: carried.variables });
 
 export function changesNothing(effect: CommandEffect, paths: Paths, env: Env): boolean {
   const script = scriptOf(effect, paths, env);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { git, lines, setup } from './setup.ts';
@@ -18,6 +18,15 @@ function repository(options = {}) {
     (await made.outcome(text)) === 'asks' ? made.questions.at(-1).detail : 'no question';
   return { ...made, folder, large, warning };
 }
+
+test('a command is judged by the disk as it is then, not as it was when the call was scheduled', async () => {
+  const { gate, command, outcome, folder } = repository({ files: { 'project/tmp/file': '' } });
+  const effect = command('cd tmp; rm -rf .git');
+  await gate.isPure([effect]);
+  expect(await outcome(effect)).toBe('runs');
+  rmSync(join(folder, 'tmp'), { recursive: true });
+  expect(await outcome(effect)).toBe('asks');
+});
 
 test('deleting a repository asks, once only', async () => {
   const { exceptions, warning, questions } = repository();
