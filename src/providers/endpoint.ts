@@ -97,10 +97,7 @@ export function customEndpoint(address: string, wire: Wire, sources: KeySources)
 export function serviceEndpoint(service: Service, sources: KeySources): Endpoint {
   const { name, label, wire, keyVariables, headersVariable } = service;
   const lines = (headersVariable && sources.env[headersVariable]) || '';
-  const pairs = [...lines.matchAll(/^\s*([\w-]+)\s*:(.*)/gm)].map(([, header, value]) => [
-    header?.toLowerCase(),
-    value?.trim(),
-  ]);
+  const pairs = [...lines.matchAll(/^\s*([\w-]+)\s*:(.*)/gm)].map(([, header, value]) => [header, value?.trim()]);
   const headers = Object.fromEntries(pairs);
   const moved = movedUrl(service, sources.env);
   if (!moved) return { service, label, wire, url: service.url, headers, key: findKey(keyVariables, name, sources) };

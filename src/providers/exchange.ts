@@ -34,7 +34,7 @@ export function openExchange(protocol: Protocol, options: Options): Exchange {
   };
   let proven = formFor([]);
   let reached = false;
-  /** Requests that run side by side, as those of subagents do, must not write over each other. */
+  /** That of the last request that succeeded. One that is under way, or was refused early, may still be sending. */
   let idleEncoder: BodyEncoder | undefined;
 
   return async (request, { signal, onDelta }) => {
@@ -48,6 +48,7 @@ export function openExchange(protocol: Protocol, options: Options): Exchange {
       try {
         const open = (abort: AbortSignal) => send(body, target, abort);
         const received = await receive(open, protocol.reader, { label: endpoint.label, signal, idleSeconds, onDelta });
+        idleEncoder = encoder;
         reached = true;
         if (form !== first) proven = form;
         const learnt = lessons.slice(first.lessons.length).map((lesson) => lesson.note);
@@ -70,8 +71,6 @@ export function openExchange(protocol: Protocol, options: Options): Exchange {
         const lesson = aboutForm && lessonFrom(report, lessons);
         if (!lesson) throw failure;
         form = formFor([...lessons, lesson]);
-      } finally {
-        idleEncoder = encoder;
       }
     }
   };

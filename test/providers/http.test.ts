@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../src/providers/connect.ts';
 import { httpFetch, proxyFor, sdkResponse } from '../../src/providers/http.ts';
-import { ask, chatStream, KEY, sources } from './support.ts';
+import { ask, chatStream, KEY, sources, user } from './support.ts';
 
 const STREAM = chatStream([{ content: 'ok' }], 'stop').raw.join('');
 
@@ -113,4 +114,17 @@ test('a kept connection that the server has left is replaced, but a new one that
   broken = true;
   await expect(ask(connection)).rejects.toMatchObject({ remedy: 'retry' });
   expect(used.size).toBe(4);
+});
+
+test('a body that is refused while it is still being sent is not mixed with the next', async () => {
+  const unread = [];
+  const server = createServer((request, response) => {
+    // With no end to the response, Node leaves the request unread.
+    response.writeHead(429, { 'content-length': 2 }).write('{}');
+    unread.push(request);
+  });
+  const connection = connect({ baseUrl: await listen(server), model: 'm' }, sources({}));
+  const size = 12_000_000;
+  for (const letter of 'QZ') await expect(ask(connection, [user(letter.repeat(size))])).rejects.toThrow();
+  expect((await text(unread[0])).match(/Q+/)[0].length).toBe(size);
 });
