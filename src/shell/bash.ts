@@ -82,7 +82,7 @@ export class Bash {
     this.pty.catchUp();
     this.isClosed = true;
     this.keeper.listener = undefined;
-    if (this.isTouched) this.keeper.close();
+    if (this.isTouched || !this.keeper.lives) this.keeper.close();
     else this.onFree();
   }
 }

@@ -30,7 +30,7 @@ export class Family {
     this.strangers = new Set(table.pids());
   }
 
-  /** Call it as the command starts. However long bash has waited, a pid that is in use now is not the command's. */
+  /** Call it as bash or its command starts. However long the wait was, a stranger's pid that is in use now stays one. */
   begin(): void {
     this.known.clear();
     if (performance.now() - this.lookedAt < MEMORY_MS / 2) return;

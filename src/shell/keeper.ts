@@ -45,7 +45,9 @@ export class Keeper {
       onText: watchForStatus(mark, (text) => this.listener?.onText(text), onStatus),
       onExit: (status) => {
         this.lives = false;
-        onStatus(status);
+        // With no command to answer for, its pid must leave the watchdog's list before another process gets it.
+        if (this.listener) onStatus(status);
+        else this.close();
       },
     });
     this.family.keeper = this.pty.pid;
@@ -55,26 +57,31 @@ export class Keeper {
    * Has it start another bash, once nothing of the last command is left. That spares the agent a fork of itself, which
    * takes longer than a quick command. It closes instead if the command changed the terminal, or if that is unknown.
    */
-  renew(onWaiting: () => void): void {
+  renew(onWaiting: () => void, onFailure = () => {}): void {
+    const giveUp = () => {
+      this.close();
+      onFailure();
+    };
     const { state, foreground } = processOf(this.pty.pid);
     // It comes to rest a moment after it has announced the status.
-    if (this.lives && /[RSD]/.test(state)) return void setTimeout(() => this.renew(onWaiting), 1);
-    if (!this.lives || state !== 'T' || !foreground) return void this.close();
+    if (this.lives && /[RSD]/.test(state)) return void setTimeout(() => this.renew(onWaiting, onFailure), 1);
+    if (!this.lives || state !== 'T' || !foreground) return void giveUp();
     try {
       unlinkSync(this.file);
       this.createFile();
     } catch {
-      return void this.close(); // The command removed the folder.
+      return void giveUp(); // The command removed the folder.
     }
     this.listener = {
       onText: () => {},
       onStatus: () => {
-        if (!this.lives) return this.close();
+        if (!this.lives) return giveUp();
         this.listener = undefined;
         this.isWaiting = true;
         onWaiting();
       },
     };
+    this.family.begin();
     signal(this.pty.pid, 'SIGCONT');
   }
 

@@ -34,6 +34,7 @@ export function createLauncher(outputDir: string) {
    */
   let resting: Kept | undefined;
   let count = 0;
+  let isClosed = false;
   let timer: NodeJS.Timeout | undefined;
 
   const guard = () => watchdog.guard([...alive].map((keeper) => keeper.pty.pid));
@@ -49,8 +50,8 @@ export function createLauncher(outputDir: string) {
     return keeper;
   }
 
-  function renew(kept: Kept): void {
-    kept.keeper.renew(() => (spares.length < MAX_SPARES ? spares.push(kept) : kept.keeper.close()));
+  function renew(kept: Kept, onFailure?: () => void): void {
+    kept.keeper.renew(() => (spares.length < MAX_SPARES ? spares.push(kept) : kept.keeper.close()), onFailure);
   }
 
   function rest(kept: Kept): void {
@@ -59,11 +60,15 @@ export function createLauncher(outputDir: string) {
   }
 
   function startSpare(place: Place, key: string): void {
-    if (spares.length > 0) return;
-    try {
-      if (resting?.key !== key) return void spares.push({ keeper: launch(place), key });
-      renew(resting);
+    if (isClosed || spares.length > 0) return;
+    if (resting?.key === key) {
+      const kept = resting;
       resting = undefined;
+      renew(kept, () => startSpare(place, key));
+      return;
+    }
+    try {
+      spares.push({ keeper: launch(place), key });
     } catch {
       // The next command starts its own, and reports why if it cannot.
     }
@@ -86,6 +91,7 @@ export function createLauncher(outputDir: string) {
     },
 
     close(): void {
+      isClosed = true;
       clearTimeout(timer);
       for (const keeper of alive) keeper.close();
       watchdog.close();

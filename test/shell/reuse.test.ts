@@ -1,12 +1,11 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { readProc } from '../../src/shell/processes.ts';
 import { watchForStatus } from '../../src/shell/script.ts';
 import { hasBubblewrap, sandboxedShell } from '../support/sandbox.ts';
 import { scratch } from '../support/scratch.ts';
-import { isRunning, testShell, until } from '../support/shell.ts';
+import { isRunning, processesNamed, testShell, until } from '../support/shell.ts';
 
 const PROBE = `echo $PPID; stty -a; perl -MFcntl -e 'print O_NONBLOCK & fcntl STDIN, F_GETFL, 0'; read -t 0 && echo keys wait`;
 
@@ -55,7 +54,8 @@ test.runIf(hasBubblewrap)('a hidden file that goes while a sandboxed command run
   rmSync(join(cwd, 'kube'));
   writeFileSync(join(cwd, 'go'), '');
   await result;
-  await setTimeout(100);
+  // This is when the first command's terminal would get its next sandbox.
+  await bash('sleep 0.1');
   expect(existsSync(join(cwd, 'kube'))).toBe(false);
 });
 
@@ -84,15 +84,15 @@ describe.runIf(process.platform === 'linux')("a command's terminal", () => {
 
 describe.runIf(hasBubblewrap)("a sandboxed command's terminal", () => {
   const WHICH = 'echo $CODING_AGENT_MARK';
-  const terminalOf = ({ content }) => content.split('\n')[0];
+  const firstLine = ({ content }) => content.split('\n')[0];
 
   test('goes to a later one, in a new sandbox that still confines', async () => {
     const { bash, home } = sandboxedShell({ homeFiles: { '.ssh/id': 'private key' } });
     const used = new Set();
     const again = await until(async () => {
       const result = await bash(`${WHICH}; mkdir /dev/own && echo fresh; touch ~/new; cat ~/.ssh/id`);
-      if (used.has(terminalOf(result))) return result;
-      used.add(terminalOf(result));
+      if (used.has(firstLine(result))) return result;
+      used.add(firstLine(result));
     });
     expect(again.content).toMatch(/^\d+\nfresh\n/);
     expect(again.content).not.toContain('private key');
@@ -103,15 +103,37 @@ describe.runIf(hasBubblewrap)("a sandboxed command's terminal", () => {
     const { bash, userBash } = sandboxedShell();
     const [inside, outside] = [new Set(), new Set()];
     for (const run of [bash, bash, userBash, bash, userBash, userBash, bash, bash, bash, userBash]) {
-      (run === bash ? inside : outside).add(terminalOf(await run(`${WHICH}; sleep 0.02`)));
+      (run === bash ? inside : outside).add(firstLine(await run(`${WHICH}; sleep 0.02`)));
     }
     expect([...inside, ...outside].join()).toMatch(/^\d+(,\d+)+$/);
     expect(inside.intersection(outside)).toEqual(new Set());
   });
 
-  test('is not used again once its modes have changed', async () => {
+  test('is replaced ahead of need once its modes have changed', async () => {
     const { bash } = sandboxedShell();
-    await bash('stty -echo');
-    for (let count = 0; count < 4; count++) expect((await bash('stty -a; sleep 0.02')).content).toMatch(/\secho\s/);
+    for (let count = 0; count < 4; count++) {
+      const { content } = await bash(`stty -a; stty -echo; ${UNTIL_SPARE}; echo 'spare waits'`);
+      expect(content).toMatch(/\secho\s.*spare waits/s);
+    }
+  });
+
+  // The script goes when the watchdog is told to forget the terminal's pid.
+  const SCRIPT = 'readlink /proc/$$/fd/199';
+
+  test('is given up when the command is stopped', async () => {
+    const { bash, shown, interrupt } = sandboxedShell();
+    const result = bash(`${SCRIPT}; sleep 60`);
+    const [script] = (await shown(({ lines }) => lines.length > 1)).lines;
+    expect(existsSync(script)).toBe(true);
+    await Promise.all([interrupt(), result]);
+    expect(existsSync(script)).toBe(false);
+  });
+
+  test('is given up if it is killed between two commands', async () => {
+    const script = firstLine(await sandboxedShell().bash(SCRIPT));
+    const keeper = processesNamed('/bin/sh').find((pid) => readProc(`${pid}/cmdline`).includes(script));
+    expect(existsSync(script)).toBe(true);
+    process.kill(keeper, 'SIGKILL');
+    await until(() => !existsSync(script));
   });
 });
