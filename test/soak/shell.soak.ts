@@ -53,7 +53,8 @@ test.each([
   const { view, outcome } = await bash(command).finally(() => clearInterval(sampling));
   delay.disable();
   expect(outcome).toBe('ok');
-  expect(peak - before).toBeLessThan(80 * MB);
+  // Garbage that waits to be collected comes to 80 MB at times. Holding the output would take 200.
+  expect(peak - before).toBeLessThan(120 * MB);
   expect(delay.percentile(99) / 1e6).toBeLessThan(100);
   expect(statSync(view.outputFile).size).toBeLessThan(65 * MB);
 });
