@@ -33,19 +33,19 @@ const SNAPSHOT = ['printf "%s\\0" "$PWD"', 'export -p', 'printf "\\0"', 'declare
 const QUIET_SNAPSHOT = `{ builtin set +eux; { ${SNAPSHOT} } >&199; } 2>/dev/null`;
 
 /**
- * Waits for an Enter, reads the set-up and the command from descriptor 9, and appends snapshots of its state to the
- * same file. It is one line, so that an error names the command's own line numbers.
+ * Gets ready, waits for an Enter, reads the set-up and the command from the script, and appends snapshots of its state
+ * to the same file. It is one line, so that an error names the command's own line numbers.
  */
 const RUNNER = [
-  'TMOUT= read -r _ || exit',
-  "IFS= read -rd '' -u9 __agent_setup",
-  "IFS= read -rd '' -u9 __agent_command",
   'exec 199>&9 9>&-',
-  'eval "$__agent_setup" 2>/dev/null',
-  QUIET_SNAPSHOT,
   `builtin trap '{ [[ \${__agent_status-} ]] || ${QUIET_SNAPSHOT}; } 2>/dev/null' EXIT`,
   // Bash goes on to the next statement if the program that it waits for handles SIGINT, so a stop also sends this.
   "builtin trap 'builtin exit 130' URG",
+  'TMOUT= read -r _ || exit',
+  "IFS= read -rd '' -u199 __agent_setup",
+  "IFS= read -rd '' -u199 __agent_command",
+  'eval "$__agent_setup" 2>/dev/null',
+  QUIET_SNAPSHOT,
   'builtin eval -- "$__agent_command"',
   '{ __agent_status=$?; } 2>/dev/null',
   // The command may have replaced the trap.
