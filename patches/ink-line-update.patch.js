@@ -1,8 +1,8 @@
 // To skip the unchanged start of a row, Ink walks both versions of it character by character. That is needless where
-// no characters form clusters, and not worth it when little more than a border is unchanged, as when a pane scrolls.
+// no characters form clusters, and not worth it when little of the row is unchanged, as when a pane scrolls.
 export default {
   'ink/build/line-update.js': [
-    ['if (commonLength === 0) {', 'if (commonLength < 32) {'],
+    ['if (commonLength === 0) {', 'if (commonLength < Math.max(32, next.length / 4)) {'],
     ['const printableAscii = /^[ -~]*$/u;', "import { hasNoClusters } from '#patches/graphemes.js';"],
     [
       'printableAscii.test(previousText) && printableAscii.test(nextText)',
