@@ -36,7 +36,7 @@ export async function floors(): Promise<Agent[]> {
   const command: Agent['command'] = [ours.command[0], join(folder, 'bin/coding-agent.js')];
   return [
     { ...ours, name: 'Bare floor', command, only: ['headless', 'steps', 'stream', 'flood'] },
-    { ...ours, name: 'Floor with promises', command: [...command, '--kept'], only: ['steps'] },
+    { ...ours, name: 'Floor with promises', command: [...command, '--kept'], only: ['headless', 'steps'] },
   ];
 }
 
